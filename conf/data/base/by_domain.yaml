@@ -1,0 +1,7 @@
+_target_: atedata.splits.split_by_domain
+lang: en
+gold: ann # ann: terms; nes: terms and named entities
+train: null # a list of domains; null is all that are not held out
+train_langs: null # a list of languages, or all; null is data.lang
+tokenised: false # score against the tokenised gold list
+limit: null # score the first N documents only

@@ -1,0 +1,3 @@
+from atebench.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,54 @@
+"""Hydra's configuration files and the objects that they describe."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from hydra import compose, initialize_config_dir
+from hydra.core.global_hydra import GlobalHydra
+from hydra.errors import InstantiationException
+from hydra.utils import instantiate
+from omegaconf import DictConfig, OmegaConf
+
+from atedata.errors import UserError, require_one_of
+from atedata.sources import TermSource
+
+_PACKAGE = Path(__file__).parent
+# A wheel holds conf/ inside the package; a checkout has it beside src/.
+CONF_DIR = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"
+
+OmegaConf.register_new_resolver("names", lambda jobs: ",".join(jobs), replace=True)
+
+
+def compose_config(overrides: Sequence[str]) -> DictConfig:
+    if GlobalHydra.instance().is_initialized():
+        return compose("config", list(overrides))
+    with initialize_config_dir(str(CONF_DIR), version_base="1.3"):
+        return compose("config", list(overrides))
+
+
+def build(node: DictConfig) -> Any:
+    try:
+        return instantiate(node, _convert_="all")
+    except InstantiationException as error:
+        if isinstance(error.__cause__, UserError):
+            raise error.__cause__ from None
+        raise
+
+
+def corpus_names() -> list[str]:
+    return sorted(path.stem for path in (CONF_DIR / "data").glob("*.yaml"))
+
+
+def corpus_source(name: str) -> TermSource:
+    require_one_of("the corpus", name, corpus_names())
+    source: TermSource = build(OmegaConf.load(CONF_DIR / "data" / f"{name}.yaml").corpus)
+    return source
+
+
+def plain(node: DictConfig) -> dict[str, Any]:
+    container = OmegaConf.to_container(node, resolve=True, throw_on_missing=True)
+    assert isinstance(container, dict)
+    return {str(key): value for key, value in container.items()}
+
+

@@ -1,0 +1,99 @@
+"""The files that a run writes, and reading them back."""
+
+import csv
+import io
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from omegaconf import DictConfig, OmegaConf
+
+from atedata.documents import Document
+from atedata.errors import UserError
+from atedata.matching import TermMatcher
+from atedata.method import Phrase, Prediction, best_phrases
+from atedata.storage import write_atomically
+from atedata.tables import as_cell, read_text
+
+FORMAT_VERSION = 1
+
+
+def read_predictions(path: Path) -> list[Prediction]:
+    predictions = []
+    for number, line in enumerate(read_text(path).split("\n"), start=1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+            phrases = tuple(
+                Phrase(phrase["text"], phrase["score"], tuple(map(tuple, phrase["spans"])), phrase["accepted"])
+                for phrase in record["phrases"]
+            )
+            predictions.append(Prediction(record["id"], phrases, tuple(record["failures"])))
+        except (ValueError, KeyError, TypeError) as error:
+            raise UserError(f"{path}, line {number}: not a line of a run's predictions.jsonl ({error!r})") from error
+    return predictions
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @property
+    def model_dir(self) -> Path:
+        return self.path / "model"
+
+    @property
+    def finished(self) -> bool:
+        return (self.path / "metrics.json").exists()
+
+    def metrics(self) -> dict[str, Any]:
+        try:
+            metrics: dict[str, Any] = json.loads((self.path / "metrics.json").read_bytes())
+            version = metrics["format_version"]
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise UserError(f"{self.path} is not a finished run ({error!r})") from error
+        if version > FORMAT_VERSION:
+            raise UserError(f"{self.path} was written by a newer atebench (format {version}); upgrade to read it")
+        return metrics
+
+    def write_metrics(self, metrics: Mapping[str, Any]) -> None:
+        content = json.dumps({"format_version": FORMAT_VERSION, **metrics}, indent=2, ensure_ascii=False)
+        write_atomically(self.path / "metrics.json", content + "\n")
+
+    def config(self) -> DictConfig:
+        config = OmegaConf.load(self.path / "config.yaml")
+        assert isinstance(config, DictConfig)
+        return config
+
+    def write_config(self, config: Mapping[str, Any]) -> None:
+        write_atomically(self.path / "config.yaml", OmegaConf.to_yaml(dict(config)))
+
+    def predictions_file(self, validation: bool = False) -> Path:
+        return self.path / ("predictions.val.jsonl" if validation else "predictions.jsonl")
+
+    def write_predictions(self, predictions: Sequence[Prediction], validation: bool = False) -> None:
+        lines = (json.dumps(asdict(prediction), ensure_ascii=False) + "\n" for prediction in predictions)
+        write_atomically(self.predictions_file(validation), "".join(lines))
+
+    def write_terms(self, predictions: Sequence[Prediction], documents: Sequence[Document]) -> None:
+        terms = {key: phrase for key, phrase in best_phrases(predictions).items() if phrase.accepted}
+        frequency = TermMatcher(terms).count(documents)
+        table = io.StringIO()
+        writer = csv.writer(table, delimiter="\t", lineterminator="\n")
+        writer.writerow(["term", "score", "frequency"])
+        for key, phrase in sorted(terms.items(), key=lambda item: (-item[1].score, -frequency[item[0]], item[0])):
+            writer.writerow([as_cell(" ".join(phrase.text.split())), f"{phrase.score:.4f}", frequency[key] or 1])
+        write_atomically(self.path / "terms.tsv", table.getvalue())
+
+
+def find_runs(folders: Sequence[Path]) -> list[RunFolder]:
+    runs = []
+    for folder in folders:
+        found = sorted(folder.rglob("metrics.json"))
+        if not found:
+            raise UserError(f"no finished run in {folder}")
+        runs += [RunFolder(path.parent.resolve()) for path in found]
+    return list(dict.fromkeys(runs))

@@ -1,0 +1,1 @@
+"""Documents, corpora, splits, file readers and the method interface."""

@@ -1,0 +1,67 @@
+"""Raw text with everything else as character offsets into it."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from atedata.storage import digest
+
+Span = tuple[int, int]
+Sentence = tuple[Span, ...]
+
+
+def term_key(phrase: str) -> str:
+    """The form in which terms are compared: lower case, composed accents, single spaces."""
+    return " ".join(unicodedata.normalize("NFC", phrase).lower().split())
+
+
+@dataclass(frozen=True)
+class Document:
+    """Text without labels. `domain` is its subject in plain words, such as "wind energy"."""
+
+    id: str
+    text: str
+    lang: str
+    domain: str
+    sentences: tuple[Sentence, ...]
+
+    def words(self, sentence: Sentence) -> list[str]:
+        return [self.text[start:end] for start, end in sentence]
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.id, self.text, self.lang, self.domain, self.sentences)
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """One gold standard: the corpus's term list (key to label) and each document's outermost mentions."""
+
+    terms: Mapping[str, str]
+    mentions: Mapping[str, tuple[Span, ...]]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """The labelled documents of one domain in one language. `gold` names the annotation that is scored."""
+
+    name: str
+    version: str
+    lang: str
+    documents: tuple[Document, ...]
+    annotations: Mapping[str, Annotation]
+    gold: str
+    # How the scored data departs from the published corpus; they go into the signature.
+    qualifiers: tuple[str, ...] = ()
+    # Terms shown to the method, which count neither for nor against it.
+    unscored_terms: frozenset[str] = frozenset()
+
+    @property
+    def annotation(self) -> Annotation:
+        return self.annotations[self.gold]
+
+    @cached_property
+    def digest(self) -> str:
+        """Of the texts and all annotations, whichever is scored."""
+        return digest([document.digest for document in self.documents], self.annotations, self.unscored_terms)

@@ -1,0 +1,70 @@
+"""A corpus declared as data, and where its files come from."""
+
+import os
+import shutil
+import tempfile
+import urllib.request
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from http.client import HTTPException
+from pathlib import Path
+from typing import IO
+
+from tqdm import tqdm
+
+from atedata.documents import Corpus
+from atedata.errors import UserError, require_one_of
+
+_TIMEOUT_SECONDS = 60
+
+
+@dataclass(frozen=True, kw_only=True)
+class TermSource(ABC):
+    """A family of corpora: domains by languages, each with the same gold standards."""
+
+    name: str
+    version: str
+    licence: str
+    citation: str
+    languages: list[str]
+    # Short name to subject in plain words.
+    domains: dict[str, str]
+    golds: list[str]
+    # Never trained on by default while there is no test set.
+    reserved_domain: str
+    # Shown under every table that has a score on this corpus.
+    note: str | None = None
+
+    def load(self, lang: str, domain: str, gold: str, tokenised: bool = False) -> Corpus:
+        require_one_of(f"the language of {self.name}", lang, self.languages)
+        require_one_of(f"the domain of {self.name}", domain, self.domains)
+        require_one_of(f"the gold list of {self.name}", gold, self.golds)
+        return self._read(lang, domain, gold, tokenised)
+
+    @abstractmethod
+    def _read(self, lang: str, domain: str, gold: str, tokenised: bool) -> Corpus: ...
+
+
+@contextmanager
+def open_remote(url: str, mirror_path: str) -> Iterator[IO[bytes]]:
+    """The file at `url`, or its copy under ATEBENCH_MIRROR when that is set."""
+    if mirror := os.environ.get("ATEBENCH_MIRROR"):
+        path = Path(mirror).expanduser() / mirror_path
+        if not path.is_file():
+            raise UserError(f"ATEBENCH_MIRROR is set, but {path} is missing; it is a copy of {url}")
+        with path.open("rb") as copy:
+            yield copy
+        return
+    with tempfile.TemporaryFile() as download:
+        try:
+            with (
+                urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response,
+                tqdm.wrapattr(download, "write", total=response.length, desc="Downloading", disable=None) as sink,
+            ):
+                shutil.copyfileobj(response, sink)
+        except (OSError, HTTPException) as error:
+            raise UserError(f"cannot download {url} ({error}); without internet, set ATEBENCH_MIRROR") from error
+        download.seek(0)
+        yield download

@@ -1,0 +1,1 @@
+"""Term extraction by prompting a chat model."""
