@@ -16,7 +16,7 @@ def _mode(wanted: str) -> Any:
     chosen = wandb.setup().settings.mode
     if wanted in ("offline", "disabled") or (wanted == "auto" and chosen != "online"):
         return chosen if wanted == "auto" else wanted
-    if wandb.api.api_key:
+    if wandb.login(prompt=False, verify=False):
         return "online"
     if wanted == "online":
         raise UserError("wandb.mode is online, but you are not logged in; run `wandb login`")

@@ -41,6 +41,11 @@ class Hardware:
         return torch.bfloat16 if self.precision == "bf16-mixed" else torch.float32
 
     @property
+    def batch_tokens(self) -> int:
+        """For inference. On a CPU, activations of this size stay in the cache."""
+        return {"cpu": 1024, "mps": 8192, "cuda": 32768}[self.device]
+
+    @property
     def attention(self) -> str:
         """On a CPU in bf16, plain matrix products beat the fused kernel, threefold in training."""
         return "eager" if self.device == "cpu" and self.precision == "bf16-mixed" else "sdpa"

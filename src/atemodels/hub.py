@@ -30,6 +30,14 @@ def _hub_revision(model: str) -> str:
         raise _cannot_load(model, error) from error
 
 
+def load_config(model: str | Path, dropout: float) -> Any:
+    from transformers import AutoConfig
+
+    config = load_pretrained(AutoConfig, model)
+    config.update({name: dropout for name, value in config.to_dict().items() if "dropout" in name and value})
+    return config
+
+
 def load_pretrained(auto_class: Any, model: str | Path, **settings: Any) -> Any:
     from transformers.utils import logging
 

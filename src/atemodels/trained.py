@@ -49,13 +49,13 @@ class TrainedMethod(Method):
     def network_settings(self) -> object:
         """The settings, beyond this class's, that shape the trained network."""
 
-    @abstractmethod
     def golds(self, task: Task) -> list[str]:
         """The gold standards that the network learns."""
+        return [task.gold]
 
-    @abstractmethod
     def outputs(self, golds: list[str], gold: str) -> list[int]:
         """The network's outputs that answer for `gold`."""
+        return [0]
 
     @abstractmethod
     def new_network(self, golds: list[str]) -> "Network": ...

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from atedata.documents import Corpus, term_key
+from atedata.documents import Corpus
 from atedata.tags import tags_from_ranges
 from atemodels.windows import Window
 from iobate.heads import TAGS
@@ -22,7 +22,7 @@ def window_labels(
     Per word: `tags` [golds], and `is_term` [lengths, golds] and `weights` [lengths] of the spans that start there.
     """
     longest = max(settings.max_words, _LONGEST_TAGGED_TERM)
-    keys = [_span_keys(corpus.documents[window.document].text, window, longest) for window in windows]
+    keys = [window.span_keys(corpus.documents[window.document].text, longest) for window in windows]
     counts = Counter(key for window in keys for starting in window for key in starting[: settings.max_words])
     lists = [corpus.annotations[gold].terms for gold in golds]
     labels = []
@@ -45,10 +45,3 @@ def window_labels(
             }
         )
     return labels
-
-
-def _span_keys(text: str, window: Window, longest: int) -> list[list[str]]:
-    return [
-        [term_key(text[start:end]) for _, end in window.words[first : first + min(room, longest)]]
-        for first, ((start, _), room) in enumerate(zip(window.words, window.room, strict=True))
-    ]

@@ -13,14 +13,14 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer
 
 from atedata.documents import Corpus, Document
 from atedata.errors import UserError
 from atemodels.batching import batches_by_length, padded, padding_mask
 from atemodels.evidence import FLOOR, ScoredSpans
 from atemodels.hardware import Hardware
-from atemodels.hub import load_pretrained
+from atemodels.hub import load_config, load_pretrained
 from atemodels.int8 import use_int8
 from atemodels.network import Network, Row, freeze
 from atemodels.windows import Window, make_windows
@@ -29,14 +29,12 @@ from iobate.labels import window_labels
 from iobate.settings import TaggerSettings
 
 _WINDOW_SUBWORDS = 254
-# On a CPU, activations of this size stay in the cache.
-_INFERENCE_TOKENS = {"cpu": 1024, "mps": 8192, "cuda": 32768}
 
 
 class Tagger(Network):
     def __init__(self, model: str | Path, settings: TaggerSettings, golds: list[str]) -> None:
         tokenizer = load_pretrained(AutoTokenizer, model)
-        config = load_pretrained(AutoConfig, model)
+        config = load_config(model, settings.dropout)
         if config.is_encoder_decoder or None in (tokenizer.cls_token_id, tokenizer.sep_token_id):
             raise UserError(f"{model} is not a BERT-style encoder, which the tagger needs")
         config.num_hidden_layers = min(settings.layers or config.num_hidden_layers, config.num_hidden_layers)
@@ -68,9 +66,6 @@ class Tagger(Network):
     def prepare_training(self, hardware: Hardware) -> None:
         super().prepare_training(hardware)
         frozen = self.settings.frozen_layers
-        for module in self.pretrained.modules():
-            if isinstance(module, nn.Dropout):
-                module.p = self.settings.dropout
         if frozen is not None:
             freeze(self.pretrained.embeddings, hardware)
             self.pretrained.get_input_embeddings().to(hardware.dtype)
@@ -89,7 +84,8 @@ class Tagger(Network):
         ]
 
     def _windows(self, documents: Sequence[Document]) -> list[Window]:
-        return make_windows(documents, self.tokenizer, self._capacity, self.settings.context, self.settings.lowercase)
+        own = self.settings
+        return make_windows(documents, self.tokenizer, self._capacity, own.max_words, own.context, own.lowercase)
 
     def _inputs(self, window: Window) -> Row:
         ids = [self.tokenizer.cls_token_id, *(id for ids in window.pieces for id in ids), self.tokenizer.sep_token_id]
@@ -138,13 +134,13 @@ class Tagger(Network):
         windows = self._windows(documents)
         rows = [self._inputs(window) for window in windows]
         places, probabilities = [], []
-        batches = batches_by_length([row["size"] for row in rows], _INFERENCE_TOKENS[hardware.device])
+        batches = batches_by_length([row["size"] for row in rows], hardware.batch_tokens)
         for indices in tqdm(batches, desc="Tagging", unit="batch", leave=False, disable=None):
             batch = self.collate([rows[index] for index in indices])
             vectors = self._word_vectors({name: value.to(hardware.device) for name, value in batch.items()})
-            words = [(windows[index].document, *word) for index in indices for word in windows[index].words]
+            words = [(windows[index], word) for index in indices for word in range(len(windows[index].words))]
             spans, scores = self._decode(vectors, [windows[index] for index in indices])
-            places += [(*words[first][:2], words[first + length - 1][2], length) for first, length in spans]
+            places += [words[first][0].place(words[first][1], length) for first, length in spans]
             probabilities.append(scores.cpu().numpy())
         return ScoredSpans.joined(places, probabilities, len(self.golds) * self.settings.heads)
 

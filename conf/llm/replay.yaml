@@ -1,0 +1,2 @@
+_target_: promptate.llm.replay.ReplayLlm
+path: ???
