@@ -1,13 +1,14 @@
 """Hydra's configuration files and the objects that they describe."""
 
 from collections.abc import Sequence
+from dataclasses import is_dataclass
 from pathlib import Path
 from typing import Any
 
 from hydra import compose, initialize_config_dir
 from hydra.core.global_hydra import GlobalHydra
 from hydra.errors import InstantiationException
-from hydra.utils import instantiate
+from hydra.utils import get_object, instantiate
 from omegaconf import DictConfig, OmegaConf
 
 from atedata.errors import UserError, require_one_of
@@ -16,6 +17,7 @@ from atedata.sources import TermSource
 _PACKAGE = Path(__file__).parent
 # A wheel holds conf/ inside the package; a checkout has it beside src/.
 CONF_DIR = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"
+_METHOD_PACKAGES = ("atebench", "atemodels", "iobate", "promptate", "templateate")
 
 OmegaConf.register_new_resolver("names", lambda jobs: ",".join(jobs), replace=True)
 
@@ -34,6 +36,25 @@ def build(node: DictConfig) -> Any:
         if isinstance(error.__cause__, UserError):
             raise error.__cause__ from None
         raise
+
+
+def build_stored(node: DictConfig) -> Any:
+    """Like `build`, for a file that may be someone else's: it can name only atebench's own settings classes."""
+    _check_stored(OmegaConf.to_container(node, resolve=False))
+    return build(node)
+
+
+def _check_stored(value: object) -> None:
+    if isinstance(value, str) and "${" in value:
+        raise UserError(f"a stored configuration cannot hold the interpolation {value}")
+    if isinstance(value, dict):
+        if (target := value.get("_target_")) is not None:
+            own = str(target).partition(".")[0] in _METHOD_PACKAGES and get_object(target)
+            if not (is_dataclass(own) and f"{own.__module__}.{getattr(own, '__name__', '')}" == target):
+                raise UserError(f"a stored configuration cannot build {target}")
+        value = [] if value.get("_recursive_") is False and "${" not in str(value) else list(value.values())
+    for item in value if isinstance(value, list) else ():
+        _check_stored(item)
 
 
 def corpus_names() -> list[str]:

@@ -2,7 +2,6 @@
 
 import logging
 import re
-import shutil
 import time
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -22,46 +21,62 @@ from eval.terms import corpus_signature, count_predictions
 
 log = logging.getLogger(__name__)
 
+_FAILURES_SHOWN = 10
 _LIBRARIES = ("atebench", "torch", "transformers", "pytorch-lightning", "datasets", "openai", "seqeval", "hydra-core")
 
 
-def run_job(config: DictConfig) -> RunFolder:
-    """Run what `config` describes, unless a complete run of exactly that exists."""
-    require_between("seed", config.seed, 0, 2**32 - 1, whole=True)
-    method: Method = build(config.method)
-    split: Split = build(config.data)
-    if method.wants_in_domain_examples:
-        split = split.with_in_domain_examples(config.seed)
-    inputs = method.inputs()
-    runs_dir = Path(str(config.runs_dir)).expanduser()
-    folder = RunFolder(runs_dir / _folder_name(method, inputs, split))
-    try:
-        lock = lock_for(folder.path)
-    except OSError as error:
-        raise UserError(f"cannot write to runs_dir {runs_dir}: {error.strerror}") from error
-    with lock:
-        if folder.finished and folder.metrics()["complete"]:
-            log.info("Already finished: %s", folder.path)
-            return folder
-        log.info("Running %s", folder.path)
-        (folder.path / "metrics.json").unlink(missing_ok=True)
-        shutil.rmtree(folder.model_dir, ignore_errors=True)
+class Job:
+    """What a configuration describes. Its folder is known before it runs."""
+
+    def __init__(self, config: DictConfig) -> None:
+        require_between("seed", config.seed, 0, 2**32 - 1, whole=True)
+        self.config = config
+        self.method: Method = build(config.method)
+        self.split: Split = build(config.data)
+        if self.method.wants_in_domain_examples:
+            self.split = self.split.with_in_domain_examples(config.seed)
+        self._inputs = self.method.inputs()
+        self._runs_dir = Path(str(config.runs_dir)).expanduser()
+        self.folder = RunFolder(self._runs_dir / _folder_name(self.method, self._inputs, self.split))
+
+    def run(self) -> RunFolder:
+        """Does nothing if a complete run of exactly this exists."""
+        try:
+            lock = lock_for(self.folder.path)
+        except OSError as error:
+            raise UserError(f"cannot write to runs_dir {self._runs_dir}: {error.strerror}") from error
+        with lock:
+            if self.folder.finished and self.folder.metrics()["complete"]:
+                log.info("Already finished: %s", self.folder.path)
+            else:
+                log.info("Running %s", self.folder.path)
+                self._run_anew()
+        return self.folder
+
+    def _run_anew(self) -> None:
+        config, folder, split = self.config, self.folder, self.split
+        folder.clear_results()
         record = {
             "method": plain(config.method),
             "data": plain(config.data),
             "seed": config.seed,
-            "inputs": inputs,
+            "inputs": self._inputs,
             "versions": {library: version(library) for library in _LIBRARIES},
         }
         folder.write_config(record)
         with tracked(plain(config.wandb), folder.path, record) as wandb_run:
-            unlabelled = split.scored.documents if split.has_test else ()
-            scored = split.scored
-            task = Task(split.train, split.val, unlabelled, scored.lang, scored.gold, runs_dir / ".models", wandb_run)
-            metrics = _fit_and_score(method, task, split, folder) | {"seed": config.seed}
+            task = Task(
+                train=split.train,
+                val=split.val,
+                unlabelled=split.scored.documents if split.has_test else (),
+                lang=split.scored.lang,
+                gold=split.scored.gold,
+                model_store=self._runs_dir / ".models",
+                wandb_run=wandb_run,
+            )
+            metrics = _fit_and_score(self.method, task, split, folder) | {"seed": config.seed}
             wandb_run.summary.update(metrics)
             folder.write_metrics(metrics)
-    return folder
 
 
 def _folder_name(method: Method, inputs: dict[str, str], split: Split) -> str:
@@ -92,8 +107,10 @@ def _fit_and_score(method: Method, task: Task, split: Split, folder: RunFolder) 
 
     account = method.account()
     failures = [f"{prediction.id}: {failure}" for prediction in predictions for failure in prediction.failures]
-    for failure in failures:
+    for failure in failures[:_FAILURES_SHOWN]:
         log.warning("No answer for part of %s", failure)
+    if failures:
+        log.warning("The run is incomplete: %s lists %d failures", folder.predictions_file(), len(failures))
     notes = [split.note, None if split.has_test else "Scored on the validation domain.", *account.notes]
     return {
         "signature": corpus_signature(split.scored),

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -10,10 +11,11 @@ from typing import Any
 
 from omegaconf import DictConfig, OmegaConf
 
+from atebench.configuration import build_stored
 from atedata.documents import Document
 from atedata.errors import UserError
 from atedata.matching import TermMatcher
-from atedata.method import Phrase, Prediction, best_phrases
+from atedata.method import Method, Phrase, Prediction, best_phrases
 from atedata.storage import write_atomically
 from atedata.tables import as_cell, read_text
 
@@ -48,6 +50,17 @@ class RunFolder:
     @property
     def finished(self) -> bool:
         return (self.path / "metrics.json").exists()
+
+    def clear_results(self) -> None:
+        (self.path / "metrics.json").unlink(missing_ok=True)
+        shutil.rmtree(self.model_dir, ignore_errors=True)
+
+    def load_method(self) -> Method:
+        """The run's method, ready to extract from other documents."""
+        self.metrics()
+        method: Method = build_stored(self.config().method)
+        method.load(self.model_dir)
+        return method
 
     def metrics(self) -> dict[str, Any]:
         try:
@@ -92,7 +105,8 @@ class RunFolder:
 def find_runs(folders: Sequence[Path]) -> list[RunFolder]:
     runs = []
     for folder in folders:
-        found = sorted(folder.rglob("metrics.json"))
+        # An ensemble's model holds copies of its members' runs.
+        found = sorted(path for path in folder.rglob("metrics.json") if "members" not in path.parts[-3:-2])
         if not found:
             raise UserError(f"no finished run in {folder}")
         runs += [RunFolder(path.parent.resolve()) for path in found]

@@ -14,7 +14,7 @@ from omegaconf import DictConfig
 from omegaconf.errors import OmegaConfBaseException
 
 from atebench.configuration import CONF_DIR, compose_config
-from atebench.job import run_job
+from atebench.job import Job
 from atebench.runfolder import RunFolder
 from atedata.errors import UserError, require_one_of
 
@@ -32,7 +32,7 @@ def run_sweep(arguments: Sequence[str]) -> list[RunFolder]:
 
     @hydra.main(config_path=str(CONF_DIR), config_name="config", version_base="1.3")
     def job(config: DictConfig) -> None:
-        finished.append(run_job(_with_job_overrides(config)))
+        finished.append(Job(_with_job_overrides(config)).run())
 
     # Hydra reads sys.argv, and only with HYDRA_FULL_ERROR does it leave errors to its caller.
     with (

@@ -10,6 +10,9 @@ from atedata.storage import digest
 Span = tuple[int, int]
 Sentence = tuple[Span, ...]
 
+# The qualifier of a corpus whose gold list has a space between all tokens.
+TOKENISED = "list:tokenised"
+
 
 def term_key(phrase: str) -> str:
     """The form in which terms are compared: lower case, composed accents, single spaces."""

@@ -7,14 +7,14 @@ import urllib.request
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http.client import HTTPException
 from pathlib import Path
 from typing import IO
 
 from tqdm import tqdm
 
-from atedata.documents import Corpus
+from atedata.documents import TOKENISED, Corpus
 from atedata.errors import UserError, require_one_of
 
 _TIMEOUT_SECONDS = 60
@@ -41,7 +41,8 @@ class TermSource(ABC):
         require_one_of(f"the language of {self.name}", lang, self.languages)
         require_one_of(f"the domain of {self.name}", domain, self.domains)
         require_one_of(f"the gold list of {self.name}", gold, self.golds)
-        return self._read(lang, domain, gold, tokenised)
+        corpus = self._read(lang, domain, gold, tokenised)
+        return replace(corpus, qualifiers=(TOKENISED,)) if tokenised else corpus
 
     @abstractmethod
     def _read(self, lang: str, domain: str, gold: str, tokenised: bool) -> Corpus: ...

@@ -54,8 +54,6 @@ def split_by_domain(
         raise UserError("data.train names no domain")
 
     scored = corpus.load(lang, test or val, gold, tokenised)
-    if tokenised:
-        scored = replace(scored, qualifiers=("list:tokenised",))
     if limit is not None:
         require_between("data.limit", limit, 1, whole=True)
         scored = first_documents(scored, limit)

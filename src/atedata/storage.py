@@ -60,3 +60,15 @@ def build_once(folder: Path, build: Callable[[Path], object]) -> Path:
             build(partial)
             partial.rename(folder)
     return folder
+
+
+def link_tree(source: Path, target: Path) -> None:
+    """A copy that stands on its own, but takes no space where the file system has hard links."""
+
+    def link_or_copy(file: str, copy: str) -> None:
+        try:
+            os.link(file, copy)
+        except OSError:
+            shutil.copy2(file, copy)
+
+    shutil.copytree(source, target, copy_function=link_or_copy)

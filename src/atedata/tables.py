@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from itertools import islice
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -36,4 +37,83 @@ def read_text(path: Path) -> str:
 
 
 def read_terms(path: Path) -> list[str]:
-    raise NotImplementedError
+    """A heading such as "term" names the column, and what stands above it is a title. Without one, the terms are in
+    the first column that is not numbers."""
+    text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        rows = _rows(text, is_csv=path.suffix.lower() == ".csv")
+    except csv.Error as error:
+        raise UserError(f"{path} is not a term list: {error}") from error
+    heading = _heading(rows)
+    if heading:
+        above, column = heading
+        if above and len(rows[above]) == 1 and any(rows[above - 1]):
+            raise UserError(
+                f"{path}, line {above + 1}: is {rows[above][0]!r} a heading or a term? "
+                "Remove the title above a heading, or put a heading in the first line"
+            )
+        rows = rows[above + 1 :]
+    else:
+        column = _first_text_column(rows, path)
+    cells = (row[column] for row in rows if column < len(row) and row[column])
+    return [cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell for cell in cells]
+
+
+def _rows(text: str, is_csv: bool) -> list[list[str]]:
+    if declared := re.match(r'"?sep=(.)"?\n', text):
+        return _split(text[declared.end() :], declared[1])
+    lines = [line for line in text.split("\n") if line.strip()]
+    for separator in "\t;,|":
+        top = _split("\n".join(lines[: _TITLE_ROWS + 1]), separator)
+        heading = _heading(top)
+        if heading and len(top[heading[0]]) > 1:
+            return _split(text, separator)
+        # In a plain list, a comma belongs to its term; a table has its separator in nearly every line.
+        share = sum(separator in line for line in lines) / max(len(lines), 1)
+        if (share > 0 and separator == "\t") or (share >= 0.8 and (is_csv or _has_number_column(text, separator))):
+            return _split(text, separator)
+    return _split(text, "\t")
+
+
+def _split(text: str, separator: str) -> list[list[str]]:
+    try:
+        rows = list(csv.reader(io.StringIO(text), delimiter=separator, strict=True, skipinitialspace=True))
+    except csv.Error:
+        # Not written by a spreadsheet, so its quotes are part of the terms.
+        rows = list(csv.reader(io.StringIO(text), delimiter=separator, quoting=csv.QUOTE_NONE))
+    return [[cell.strip() for cell in row] for row in rows]
+
+
+def _has_number_column(text: str, separator: str) -> bool:
+    rows = [row for row in _split(text, separator) if len(row) > 1]
+    return bool(rows) and all(_NUMBER.fullmatch(row[-1]) for row in rows[1:] or rows)
+
+
+def _heading(rows: list[list[str]]) -> tuple[int, int] | None:
+    """Its row and column."""
+    filled = (index for index, row in enumerate(rows) if any(row))
+    for index in islice(filled, _TITLE_ROWS + 1):
+        cells = [cell.lower() for cell in rows[index]]
+        for heading in _HEADINGS:
+            # In a row of data, such a word is a term or a label like any other.
+            if heading in cells and not any(_NUMBER.fullmatch(cell) for cell in cells):
+                column = cells.index(heading)
+                if sum(row[column : column + 1] == [rows[index][column]] for row in rows) == 1 or column == 0:
+                    return index, column
+    return None
+
+
+def _first_text_column(rows: list[list[str]], path: Path) -> int:
+    filled = [row for row in rows if any(row)]
+    numeric = [
+        2 * sum(column >= len(row) or not row[column] or bool(_NUMBER.fullmatch(row[column])) for row in filled)
+        > len(filled)
+        for column in range(max(map(len, filled), default=0))
+    ]
+    if filled and all(numeric):
+        raise UserError(f"{path} has no column of terms")
+    for column, is_numeric in enumerate(numeric):
+        numbers = [bool(_NUMBER.fullmatch("".join(row[column : column + 1]))) for row in filled]
+        if is_numeric and not numbers[0] and len(numbers) > _TITLE_ROWS and all(numbers[_TITLE_ROWS:]):
+            raise UserError(f'{path} starts with a title or an unknown heading; head the column of terms "term"')
+    return numeric.index(False) if filled else 0

@@ -9,6 +9,7 @@ import numpy as np
 
 from atedata.documents import Corpus
 from atedata.errors import require_between, require_one_of
+from atedata.method import Prediction
 from atemodels.evidence import Evidence, Floats, logit
 from eval.terms import best_threshold, count_terms
 
@@ -55,6 +56,9 @@ class Decision:
         if self.weights is None:
             return np.asarray(evidence.highest[:, self.outputs].mean(axis=1))
         return np.asarray(1 / (1 + np.exp(-_features(evidence, self.outputs) @ self.weights - self.bias)))
+
+    def predictions(self, evidence: Evidence) -> list[Prediction]:
+        return evidence.predictions(self.scores(evidence), self.threshold)
 
     @classmethod
     def tuned(

@@ -1,9 +1,7 @@
 """The life of every trained method: train or reuse, tune on the validation domain, refit, extract, save."""
 
 import json
-import os
 import random
-import shutil
 import tempfile
 import time
 from abc import abstractmethod
@@ -16,7 +14,7 @@ from atedata.documents import Corpus, Document
 from atedata.errors import require_between
 from atedata.method import Account, Method, Prediction, Task
 from atedata.sampling import distinct_sentences, favour_rare_terms
-from atedata.storage import build_once, digest
+from atedata.storage import build_once, digest, link_tree
 from atemodels.decision import Decision, Decoding
 from atemodels.evidence import Evidence, ScoredSpans
 from atemodels.hub import revision
@@ -82,17 +80,16 @@ class TrainedMethod(Method):
         self._metrics["threshold"] = self._decision.threshold
         if self.refit_epochs and task.unlabelled:
             self._use_stored(task, digest(key, self.refit_epochs), lambda folder: self._refit(task, golds, folder))
-        return evidence.predictions(self._decision.scores(evidence), self._decision.threshold)
+        return self._decision.predictions(evidence)
 
     def extract(self, documents: Sequence[Document]) -> list[Prediction]:
-        evidence = Evidence(documents, self._score(documents))
-        return evidence.predictions(self._decision.scores(evidence), self._decision.threshold)
+        return self._decision.predictions(Evidence(documents, self._score(documents)))
 
     def account(self) -> Account:
         return Account(self.model, self._metrics)
 
     def save(self, folder: Path) -> None:
-        shutil.copytree(self._folder / "network", folder / "network", copy_function=_link_or_copy)
+        link_tree(self._folder / "network", folder / "network")
         self._decision.write(folder / "decision.json")
 
     def load(self, folder: Path) -> None:
@@ -199,10 +196,3 @@ def _spans_file(folder: Path, documents: Sequence[Document]) -> Path:
 def _store(network: "Network", folder: Path, metrics: dict[str, float]) -> None:
     network.save(folder / "network")
     (folder / "training.json").write_text(json.dumps(metrics), encoding="utf-8")
-
-
-def _link_or_copy(source: str, target: str) -> None:
-    try:
-        os.link(source, target)
-    except OSError:
-        shutil.copy2(source, target)

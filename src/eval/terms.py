@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from atedata.documents import Corpus, term_key
+from atedata.documents import TOKENISED, Corpus, term_key
 from atedata.method import Prediction, best_phrases
 from atedata.tags import ranges_of
 
@@ -42,7 +42,7 @@ def count_predictions(predictions: Sequence[Prediction], corpus: Corpus) -> Coun
     """Predictions for other documents than the corpus's are ignored."""
     documents = {document.id: document for document in corpus.documents}
     own = [prediction for prediction in predictions if prediction.id in documents]
-    if "list:tokenised" in corpus.qualifiers:
+    if TOKENISED in corpus.qualifiers:
         terms = _spelled_as_tokens(own, corpus)
     else:
         terms = [key for key, phrase in best_phrases(own).items() if phrase.accepted]

@@ -1,0 +1,6 @@
+# Sweep over an experiment's named jobs.
+hydra:
+  mode: MULTIRUN
+  sweeper:
+    params:
+      job: ${names:${jobs}}
