@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from atebench.configuration import corpus_source
+from fake_server import FakeServer
 from support import SHARED
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
@@ -59,3 +60,10 @@ def tiny_model(tmp_path_factory):
         return built[kind]
 
     return folder
+
+
+@pytest.fixture
+def server(empty_cache):
+    with FakeServer() as fake:
+        yield fake
+        fake.shutdown()

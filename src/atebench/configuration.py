@@ -35,6 +35,8 @@ def build(node: DictConfig) -> Any:
     except InstantiationException as error:
         if isinstance(error.__cause__, UserError):
             raise error.__cause__ from None
+        if isinstance(error.__cause__, TypeError) and "keyword" in str(error.__cause__):
+            raise UserError(f"a setting is unknown or missing: {error.__cause__}") from None
         raise
 
 
@@ -71,5 +73,3 @@ def plain(node: DictConfig) -> dict[str, Any]:
     container = OmegaConf.to_container(node, resolve=True, throw_on_missing=True)
     assert isinstance(container, dict)
     return {str(key): value for key, value in container.items()}
-
-

@@ -19,12 +19,10 @@ from atebench.runfolder import RunFolder
 from atedata.errors import UserError, require_one_of
 
 
-def _with_job_overrides(config: DictConfig) -> DictConfig:
+def job_overrides(experiment: DictConfig, job: str, users: Sequence[str]) -> list[str]:
     """An experiment's named job is a line of overrides. The user's own come after it, and win."""
-    if config.job is None:
-        return config
-    require_one_of("job", config.job, list(config.jobs))
-    return compose_config([*shlex.split(config.jobs[config.job]), *HydraConfig.get().overrides.task])
+    require_one_of("job", job, list(experiment.jobs))
+    return [*shlex.split(experiment.jobs[job]), *users]
 
 
 def run_sweep(arguments: Sequence[str]) -> list[RunFolder]:
@@ -32,7 +30,9 @@ def run_sweep(arguments: Sequence[str]) -> list[RunFolder]:
 
     @hydra.main(config_path=str(CONF_DIR), config_name="config", version_base="1.3")
     def job(config: DictConfig) -> None:
-        finished.append(Job(_with_job_overrides(config)).run())
+        if config.job is not None:
+            config = compose_config(job_overrides(config, config.job, HydraConfig.get().overrides.task))
+        finished.append(Job(config).run())
 
     # Hydra reads sys.argv, and only with HYDRA_FULL_ERROR does it leave errors to its caller.
     with (

@@ -95,5 +95,5 @@ def _read_iob(path: Path) -> list[list[list[str]]]:
 
 def _read_list(path: Path) -> dict[str, str]:
     """A few terms are listed twice, once with a double space. Published scores count both entries, so both stay."""
-    listed = {term: label for term, label in _rows(path.read_text(encoding="utf-8"))}
+    listed = {row[0]: row[1] for row in _rows(path.read_text(encoding="utf-8"))}
     return {term if term_key(term) in listed else term_key(term): label for term, label in listed.items()}

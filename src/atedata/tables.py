@@ -79,7 +79,9 @@ def _split(text: str, separator: str) -> list[list[str]]:
     try:
         rows = list(csv.reader(io.StringIO(text), delimiter=separator, strict=True, skipinitialspace=True))
     except csv.Error:
-        # Not written by a spreadsheet, so its quotes are part of the terms.
+        rows = []
+    # Not written by a spreadsheet, so its quotes are part of the terms.
+    if not rows or any(len(row) == 1 and "\n" in row[0] for row in rows):
         rows = list(csv.reader(io.StringIO(text), delimiter=separator, quoting=csv.QUOTE_NONE))
     return [[cell.strip() for cell in row] for row in rows]
 

@@ -181,7 +181,9 @@ class TrainedMethod(Method):
         network.prepare_training(self._hardware)
         rows = self._sampler(network, [*task.train, *task.val], golds)
         settings = {**self.trainer, "max_epochs": self.refit_epochs}
-        train(network, self.recipe, rows, None, seed=self.seed, settings=settings, wandb_run=task.wandb_run, stage="refit")
+        train(
+            network, self.recipe, rows, None, seed=self.seed, settings=settings, wandb_run=task.wandb_run, stage="refit"
+        )
         _store(network, folder, {"refit_seconds": time.perf_counter() - started})
 
 

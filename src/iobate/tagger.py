@@ -79,7 +79,10 @@ class Tagger(Network):
 
     def parameter_groups(self, learning_rate: float) -> list[dict[str, Any]]:
         return [
-            {"params": [weight for weight in self.pretrained.parameters() if weight.requires_grad], "lr": learning_rate},
+            {
+                "params": [weight for weight in self.pretrained.parameters() if weight.requires_grad],
+                "lr": learning_rate,
+            },
             {"params": list(self.heads.parameters()), "lr": learning_rate * self.settings.head_rate},
         ]
 

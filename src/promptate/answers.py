@@ -10,6 +10,7 @@ _TURN = re.compile(rf"\[/?INST\b|{_LINE_START}\**Sentence\**:")
 _RESTATED = re.compile(r"\A\**\s*(?:```(.*?)```|(.*?)(?:\n| {4}|Domain:|Output:|\Z))", re.DOTALL)
 _OUTPUT = re.compile(r"\bOutput\**\s*:\**")
 _REMARK = re.compile(r"(?:\n| {4})\(?\**(?:Note\b|Please\b|Explanation\b|Domain:)")
+_DIALOGUE_WORD = re.compile(r"\b(?:Output|Sentence) ?:")
 _SAME_SENTENCE = 0.9
 
 
@@ -19,7 +20,12 @@ def _compact(text: str) -> str:
 
 def isolate_answer(reply: str, sentence: str) -> tuple[str, bool]:
     """The part of `reply` that answers for `sentence`, and whether the model wrote more than that."""
-    turns = list(_TURN.finditer(reply := _THINKING.sub("", reply)))
+    reply = _THINKING.sub("", reply)
+    if _DIALOGUE_WORD.search(sentence):
+        # A copy of this sentence would be taken for a new turn.
+        label = _OUTPUT.match(reply.strip())
+        return reply.strip()[label.end() if label else 0 :].strip(), False
+    turns = list(_TURN.finditer(reply))
     answer = reply[: turns[0].start()] if turns else reply
     restatements = [] if _OUTPUT.search(answer) else [turn for turn in turns if not turn.group().startswith("[")]
     for turn, following in zip(restatements, [*restatements[1:], None], strict=False):

@@ -175,7 +175,9 @@ class TemplateRanker(Network):
         batches = batches_by_length([len(source) for source in sources], hardware.batch_tokens)
         for indices in tqdm(batches, desc="Ranking", unit="batch", leave=False, disable=None):
             encoded = self.scorer.encode([sources[index] for index in indices])
-            found = [(row, index, each) for row, index in enumerate(indices) for each in self.candidates(windows[index])]
+            found = [
+                (row, index, each) for row, index in enumerate(indices) for each in self.candidates(windows[index])
+            ]
             verdicts = [target for row, index, each in found for target in templates[index].verdicts(row, each.tokens)]
             margins = _margins(self.scorer.score(encoded, verdicts, hardware.batch_tokens))
 

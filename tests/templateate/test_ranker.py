@@ -88,7 +88,11 @@ def test_packed_training_has_the_gradient_of_plain_training(tiny_model, sample):
 def test_training_keeps_every_term_and_three_tenths_of_the_rest(tiny_model, sample):
     corpus = sample.load("en", "bread", "ann")
     everything, kept = (
-        [label for row in ranker_for(tiny_model("bart"), negatives=share).rows(corpus, random.Random(0)) for label in row["is_term"]]
+        [
+            label
+            for row in ranker_for(tiny_model("bart"), negatives=share).rows(corpus, random.Random(0))
+            for label in row["is_term"]
+        ]
         for share in (1.0, 0.3)
     )
     assert kept.count(True) == everything.count(True) >= len(corpus.annotation.terms)

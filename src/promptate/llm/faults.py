@@ -40,7 +40,10 @@ def diagnose(error: openai.APIStatusError) -> tuple[Fault, str]:
     if status in (401, 403) or _BAD_KEY.search(message):
         return Fault.FATAL, "the server did not accept the key"
     if status not in (400, 413, 422):
-        return Fault.FATAL, "there is no such endpoint or model; check llm.base_url (it often ends in /v1) and llm.model"
+        return (
+            Fault.FATAL,
+            "there is no such endpoint or model; check llm.base_url (it often ends in /v1) and llm.model",
+        )
     if status == 413 or _TOO_LONG.search(message):
         return Fault.TOO_LONG, ""
     if _BAD_SETTING.search(message) or error.param in ("temperature", "seed", "max_completion_tokens", "model"):

@@ -52,6 +52,8 @@ class LocalLlm(GeneratingLlm):
 
         prompts = [
             Prompt(tokens, self._token_limit(request), seed=int(key[:15], 16))
-            for tokens, request, key in zip(self.decoder.tokenise(requests), requests, self._keys(requests), strict=True)
+            for tokens, request, key in zip(
+                self.decoder.tokenise(requests), requests, self._keys(requests), strict=True
+            )
         ]
         self.decoder.generate(prompts, self.temperature, self.batch_size, deliver)

@@ -60,7 +60,9 @@ class OpenAiLlm(GeneratingLlm):
         if not usable:
             raise UserError("llm.base_url must be an address such as http://localhost:8000/v1")
         if parts.username or parts.password or parts.query:
-            raise UserError(f"llm.base_url is recorded, so it must hold no key or query; put the key in {self.api_key_env}")
+            raise UserError(
+                f"llm.base_url is recorded, so it must hold no key or query; put the key in {self.api_key_env}"
+            )
         self._last_answer: float | None = None
 
     def inputs(self) -> dict[str, str]:
@@ -139,7 +141,11 @@ class OpenAiLlm(GeneratingLlm):
             ) from None
 
     def _ask(self, client: openai.OpenAI, request: Request) -> Outcome:
-        settings = {"temperature": self.temperature, "max_completion_tokens": self.max_tokens, "seed": self.sampling_seed}
+        settings = {
+            "temperature": self.temperature,
+            "max_completion_tokens": self.max_tokens,
+            "seed": self.sampling_seed,
+        }
         body = {name: value for name, value in settings.items() if value is not None}
         started = time.monotonic()
         try:
