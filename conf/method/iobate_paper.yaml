@@ -21,7 +21,7 @@ method:
   recipe:
     _target_: atemodels.recipe.Recipe
     learning_rate: 2e-5
-    batch_tokens: null
+    batch_tokens: 1536 # the longest sentences go in smaller batches, to bound memory
     batch_size: 32
     weight_decay: 0.01
     warmup: 0

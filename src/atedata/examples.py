@@ -42,7 +42,7 @@ class Example:
         return replace(self.corpus, documents=(document,), annotations={self.corpus.gold: annotation})
 
 
-def _examples(corpus: Corpus) -> Iterator[Example]:
+def labelled_sentences(corpus: Corpus) -> Iterator[Example]:
     for document in corpus.documents:
         words = [word for sentence in document.sentences for word in sentence]
         stops = dict(ranges_of(words, corpus.annotation.mentions[document.id]))
@@ -56,7 +56,7 @@ def _examples(corpus: Corpus) -> Iterator[Example]:
 
 def choose_examples(corpora: Sequence[Corpus], seed: int) -> list[Example]:
     """Two different sentences with terms, then one without."""
-    examples = list({tuple(example.words): example for corpus in corpora for example in _examples(corpus)}.values())
+    examples = list({tuple(example.words): example for corpus in corpora for example in labelled_sentences(corpus)}.values())
     random.Random(seed).shuffle(examples)
     examples.sort(key=lambda example: (not _reads_well(example.words), len(example.mentions) == 1))
     with_terms = [example for example in examples if example.mentions][:2]

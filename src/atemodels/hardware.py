@@ -1,6 +1,7 @@
 """The device and the fastest precision that it really has."""
 
 import ctypes
+import os
 import platform
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -32,7 +33,7 @@ class Hardware:
         if device is None:
             raise UserError(f"trainer.accelerator is {accelerator}, but this machine has no such device")
         if device == "cpu":
-            _keep_freed_memory()
+            _tune_memory()
         return cls(device, _fastest_precision(device) if precision == "auto" else precision)
 
     @property
@@ -65,10 +66,19 @@ def _fastest_precision(device: str) -> str:
 
 
 @cache
-def _keep_freed_memory() -> None:
-    """By default glibc unmaps every freed tensor, and the next one pays for fresh pages."""
+def _tune_memory() -> None:
+    # oneDNN and torch each keep kernels for 1024 shapes, gigabytes in all. They read these at the first product.
+    for cache_size in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache_size, "64")
+    # By default glibc unmaps every freed tensor, and the next one pays for fresh pages.
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_threshold = -1, -3  # malloc.h
         libc = ctypes.CDLL(None)
         libc.mallopt(mmap_threshold, 32 << 20)
         libc.mallopt(trim_threshold, 1 << 30)
+
+
+def release_freed_memory() -> None:
+    """Batches of ever new shapes leave holes in the kept memory, which only this gives back."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

@@ -37,7 +37,8 @@ class Network(nn.Module, ABC):
         self.pretrained.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
 
-    def prepare_training(self, hardware: Hardware) -> None:
+    def prepare_training(self, hardware: Hardware, documents: Sequence[Document]) -> None:
+        """`documents` are all that will be trained on."""
         self._choose_attention(hardware)
 
     def _choose_attention(self, hardware: Hardware) -> None:

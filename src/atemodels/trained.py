@@ -122,7 +122,7 @@ class TrainedMethod(Method):
             spans.write(stored)
         return spans
 
-    def _sampler(
+    def sampler(
         self, network: "Network", corpora: Sequence[Corpus], golds: list[str]
     ) -> Callable[[random.Random], list["Row"]]:
         if self.recipe.drop_repeated_sentences:
@@ -147,7 +147,7 @@ class TrainedMethod(Method):
         started = time.perf_counter()
         torch.manual_seed(self.seed)
         network = self.new_network(golds)
-        network.prepare_training(self._hardware)
+        network.prepare_training(self._hardware, _documents(task.train))
         documents = _documents(task.val)
         val = [replace(corpus, gold=golds[0]) for corpus in task.val]
         selection = Decoding(score="max", threshold=self.decoding.threshold)
@@ -161,7 +161,7 @@ class TrainedMethod(Method):
             evidence = Evidence(documents, validations[-1])
             return Decision.tuned(selection, self.outputs(golds, golds[0]), evidence, val)[1]
 
-        rows = self._sampler(network, task.train, golds)
+        rows = self.sampler(network, task.train, golds)
         history = train(
             network, self.recipe, rows, validate, seed=self.seed, settings=self.trainer, wandb_run=task.wandb_run
         )
@@ -178,8 +178,8 @@ class TrainedMethod(Method):
         started = time.perf_counter()
         torch.manual_seed(self.seed)
         network = self.load_network(self._folder / "network")
-        network.prepare_training(self._hardware)
-        rows = self._sampler(network, [*task.train, *task.val], golds)
+        network.prepare_training(self._hardware, _documents([*task.train, *task.val]))
+        rows = self.sampler(network, [*task.train, *task.val], golds)
         settings = {**self.trainer, "max_epochs": self.refit_epochs}
         train(
             network, self.recipe, rows, None, seed=self.seed, settings=settings, wandb_run=task.wandb_run, stage="refit"

@@ -16,11 +16,12 @@ from torch.utils.data import DataLoader
 
 from atedata.errors import UserError
 from atemodels.batching import batches_by_length
-from atemodels.hardware import Hardware
+from atemodels.hardware import Hardware, release_freed_memory
 from atemodels.network import Network, Row
 from atemodels.recipe import Recipe
 
 _MONITOR = "val/f1"
+_STEPS_BETWEEN_RELEASES = 50
 
 
 class _Training(pl.LightningModule):
@@ -85,6 +86,10 @@ class _Training(pl.LightningModule):
         for group in self.trainer.optimizers[0].param_groups:
             group["lr"] = group.setdefault("peak_lr", group["lr"]) * factor
 
+    def on_train_batch_end(self, outputs: Any, batch: Any, batch_idx: int) -> None:
+        if batch_idx % _STEPS_BETWEEN_RELEASES == 0:
+            release_freed_memory()
+
     def training_step(self, batch: Any, batch_idx: int) -> torch.Tensor:
         loss = self.network.loss(batch)
         self.log(f"{self._stage}/loss", loss, prog_bar=True, batch_size=1)
@@ -95,6 +100,8 @@ class _Training(pl.LightningModule):
 
     def validate_and_keep_best(self) -> float:
         assert self._validate is not None
+        self.network.zero_grad()
+        release_freed_memory()
         with torch.autocast(self.device.type, enabled=False):
             f1 = self._validate()
         if not self.history or f1 > max(self.history):

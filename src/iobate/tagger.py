@@ -24,6 +24,7 @@ from atemodels.hub import load_config, load_pretrained
 from atemodels.int8 import use_int8
 from atemodels.network import Network, Row, freeze
 from atemodels.windows import Window, make_windows
+from iobate.embeddings import SeenEmbeddings
 from iobate.heads import TAGS, SpanHead, argmax_spans, iob_span_probabilities
 from iobate.labels import window_labels
 from iobate.settings import TaggerSettings
@@ -48,7 +49,11 @@ class Tagger(Network):
         self._capacity = min(_WINDOW_SUBWORDS, self.tokenizer.model_max_length - 2)
 
     def save(self, folder: Path) -> None:
+        embeddings = self.pretrained.get_input_embeddings()
+        if isinstance(embeddings, SeenEmbeddings):
+            self.pretrained.set_input_embeddings(embeddings.whole_table())
         super().save(folder)
+        self.pretrained.set_input_embeddings(embeddings)
         save_file(self.heads.state_dict(), folder / "heads.safetensors")
         description = {"settings": asdict(self.settings), "golds": self.golds}
         (folder / "tagger.json").write_text(json.dumps(description, indent=2), encoding="utf-8")
@@ -63,10 +68,14 @@ class Tagger(Network):
     def _layers(self) -> nn.ModuleList:
         return next(module for module in self.pretrained.modules() if isinstance(module, nn.ModuleList))
 
-    def prepare_training(self, hardware: Hardware) -> None:
-        super().prepare_training(hardware)
+    def prepare_training(self, hardware: Hardware, documents: Sequence[Document]) -> None:
+        super().prepare_training(hardware, documents)
         frozen = self.settings.frozen_layers
-        if frozen is not None:
+        if frozen is None:
+            ids = {id for window in self._windows(documents) for id in self._inputs(window)["ids"]}
+            table = self.pretrained.get_input_embeddings()
+            self.pretrained.set_input_embeddings(SeenEmbeddings(table, ids | {self.tokenizer.pad_token_id}))
+        else:
             freeze(self.pretrained.embeddings, hardware)
             self.pretrained.get_input_embeddings().to(hardware.dtype)
             freeze(self._layers()[:frozen], hardware)

@@ -73,8 +73,8 @@ class TemplateRanker(Network):
     def load(cls, folder: Path) -> "TemplateRanker":
         return cls(folder, RankerSettings(**json.loads((folder / "ranker.json").read_text(encoding="utf-8"))))
 
-    def prepare_training(self, hardware: Hardware) -> None:
-        super().prepare_training(hardware)
+    def prepare_training(self, hardware: Hardware, documents: Sequence[Document]) -> None:
+        super().prepare_training(hardware, documents)
         self._batch_tokens = hardware.batch_tokens
         if self.settings.freeze_embeddings:
             self.pretrained.get_input_embeddings().requires_grad_(False)

@@ -73,3 +73,17 @@ def test_scores_do_not_depend_on_other_documents(tiny_model, sample, method):
     assert of_first(documents[:1]) == pytest.approx(of_first([*documents, document("")]), abs=1e-5)
     assert of_first(documents[:1])
     assert not of_first([document("")])
+
+
+def test_training_seen_embeddings_equals_training_them_all(tiny_model, sample, tmp_path):
+    corpus = sample.load("en", "bees", "ann")
+    compact, whole = (tagger_for(tiny_model("roberta"), "iobate_paper", dropout=0) for _ in range(2))
+    compact.prepare_training(EXACT, corpus.documents)
+    for tagger in (compact, whole):
+        rows, optimiser = tagger.rows(corpus, None), torch.optim.Adam(tagger.parameter_groups(1e-2), eps=1e-4)
+        for step in range(3):
+            optimiser.zero_grad()
+            tagger.loss(tagger.collate(rows[step::3])).backward()
+            optimiser.step()
+    compact.save(tmp_path)
+    torch.testing.assert_close(Tagger.load(tmp_path).state_dict(), whole.state_dict(), atol=1e-4, rtol=0)

@@ -70,7 +70,7 @@ def test_probabilities_equal_plain_scoring_with_real_bart():
 
 def test_packed_training_has_the_gradient_of_plain_training(tiny_model, sample):
     ranker, corpus = ranker_for(tiny_model("bart")), sample.load("en", "bees", "ann")
-    ranker.prepare_training(EXACT)
+    ranker.prepare_training(EXACT, corpus.documents)
     rows = ranker.rows(corpus, random.Random(0))[:2]
     weight = ranker.pretrained.get_encoder().layers[0].fc1.weight
     (gradient,) = torch.autograd.grad(ranker.loss(rows), weight)

@@ -1,0 +1,19 @@
+"""The requests that promptate really makes."""
+
+from pathlib import Path
+
+from harness import some_sentences
+
+from atebench.configuration import build, compose_config
+from atedata.method import Task
+from promptate.asking import Passage
+from promptate.llm.base import Llm
+from promptate.llm.messages import Request
+
+
+def llm_and_requests(count: int, *overrides: str) -> tuple[Llm, list[Request]]:
+    config = compose_config(["method=promptate", "data=acter", "trainer.accelerator=cpu", *overrides])
+    method = build(config.method)
+    method.fit(Task(build(config.data).train, [], [], "en", "ann", Path()))
+    passages = [Passage(document, document.sentences[0]) for document in some_sentences("equi", count)]
+    return method.llm, list({request.subject: request for request in map(method.request, passages)}.values())
