@@ -43,7 +43,10 @@ if __name__ == "__main__":
     parser.add_argument("--sentences", type=int, default=48)
     parser.add_argument("--batch-size", type=int, default=16, help="of generate")
     options = parser.parse_args()
-    plain, ours = isolated(with_generate, options.sentences, options.batch_size), isolated(with_atebench, options.sentences)
+    plain, ours = (
+        isolated(with_generate, options.sentences, options.batch_size),
+        isolated(with_atebench, options.sentences),
+    )
     ours["same_replies"] = sum(a == b for a, b in zip(plain.pop("replies"), ours.pop("replies"), strict=True))
     work = f"{options.sentences} random sentences of English equi, list format, SmolLM2-360M-Instruct"
     report("local_llm", work, {f"generate, batches of {options.batch_size}": plain, "atebench": ours})

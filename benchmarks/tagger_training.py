@@ -82,7 +82,10 @@ def with_trainer(tuned: bool, steps: int) -> Result:
         trainer = hf.Trainer(model, arguments, collator, chosen, callbacks=[WarmUp()])
         with measured() as result:
             trainer.train()
-    return result | {"precision": "bf16" if tuned else "fp32", "epoch_seconds": result["seconds"] * len(batches) / steps}
+    return result | {
+        "precision": "bf16" if tuned else "fp32",
+        "epoch_seconds": result["seconds"] * len(batches) / steps,
+    }
 
 
 def with_atebench(overrides: list[str], steps: int) -> Result:
@@ -112,7 +115,9 @@ def with_atebench(overrides: list[str], steps: int) -> Result:
         patch.object(training._Training, "on_train_batch_end", after_step),
         measured() as result,
     ):
-        training.train(network, method.recipe, lambda _: rows, None, seed=0, settings=method.trainer | {"max_epochs": 1})
+        training.train(
+            network, method.recipe, lambda _: rows, None, seed=0, settings=method.trainer | {"max_epochs": 1}
+        )
     return result | {
         "precision": "bf16" if hardware.precision == "bf16-mixed" else "fp32",
         "epoch_seconds": preparation + result["seconds"] * len(batches) / steps,

@@ -65,5 +65,7 @@ if __name__ == "__main__":
     arguments = (RunFolder(options.run).model_dir / "network", options.sentences, options.precision)
     plain, ours = isolated(whole_templates, *arguments), isolated(packed, *arguments)
     ours["differing_terms"] = len(ours["terms"] ^ plain["terms"])
-    results = {name: own | {"terms": len(own["terms"])} for name, own in {"whole templates": plain, "atebench": ours}.items()}
+    results = {
+        name: own | {"terms": len(own["terms"])} for name, own in {"whole templates": plain, "atebench": ours}.items()
+    }
     report(f"template_inference_{options.precision}", f"{options.sentences} random sentences of English equi", results)

@@ -55,7 +55,13 @@ class FakeServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.answer, self.requests, self.keys = long_words, [], set()
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.overrides = ["method=promptate", "llm=openai", "llm.model=fake", f"llm.base_url={self.url}"]
+        self.overrides = [
+            "method=promptate",
+            "llm=openai",
+            "llm.model=fake",
+            f"llm.base_url={self.url}",
+            "llm.deadline=20",
+        ]
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     def handle_error(self, *_):

@@ -56,7 +56,9 @@ def labelled_sentences(corpus: Corpus) -> Iterator[Example]:
 
 def choose_examples(corpora: Sequence[Corpus], seed: int) -> list[Example]:
     """Two different sentences with terms, then one without."""
-    examples = list({tuple(example.words): example for corpus in corpora for example in labelled_sentences(corpus)}.values())
+    examples = list(
+        {tuple(example.words): example for corpus in corpora for example in labelled_sentences(corpus)}.values()
+    )
     random.Random(seed).shuffle(examples)
     examples.sort(key=lambda example: (not _reads_well(example.words), len(example.mentions) == 1))
     with_terms = [example for example in examples if example.mentions][:2]

@@ -136,8 +136,9 @@ def train(
     if settings.get("enable_progress_bar", True):
         callbacks.append(TQDMProgressBar())
     if validate:
-        # With no threshold to tune, F1 is 0 until the first term is found; that is no plateau.
-        callbacks.append(_PatientWhileZero(_MONITOR, mode="max", patience=recipe.patience))
+        callbacks.append(
+            _PatientWhileZero(_MONITOR, mode="max", patience=recipe.patience, check_on_train_epoch_end=False)
+        )
     fixed = {
         "accelerator": hardware.device,
         "precision": hardware.precision,
@@ -165,9 +166,8 @@ def train(
 
 
 class _PatientWhileZero(EarlyStopping):
+    """With no threshold to tune, F1 is 0 until the first term is found; that is no plateau."""
+
     def on_validation_end(self, trainer: pl.Trainer, pl_module: pl.LightningModule) -> None:
         if trainer.callback_metrics[_MONITOR] > 0:
             super().on_validation_end(trainer, pl_module)
-
-    def on_train_epoch_end(self, trainer: pl.Trainer, pl_module: pl.LightningModule) -> None:
-        return

@@ -28,7 +28,7 @@ class Fault(Enum):
 
 def diagnose(error: openai.APIStatusError) -> tuple[Fault, str]:
     """The kind of fault, and advice for a fatal one."""
-    status, message = error.status_code, error.message
+    status, message = error.status_code, f"{error.message} {error.body}"
     if status == 402 or _NO_QUOTA.search(message):
         return Fault.FATAL, "the account's quota is used up"
     if _NO_MODEL.search(message):
