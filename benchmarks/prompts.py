@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from harness import some_sentences
-
 from atebench.configuration import build, compose_config
 from atedata.method import Task
+from harness import some_sentences
 from promptate.asking import Passage
 from promptate.llm.base import Llm
 from promptate.llm.messages import Request

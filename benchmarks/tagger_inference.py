@@ -5,13 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from harness import Result, isolated, measured, report, some_sentences
-
 from atebench.configuration import corpus_source
 from atebench.runfolder import RunFolder
 from atedata.documents import Document
 from atedata.tags import ranges_of, span_of
 from eval.terms import count_predictions, count_terms
+from harness import Result, isolated, measured, report, some_sentences
 
 CORPUS = ("en", "equi", "ann")
 

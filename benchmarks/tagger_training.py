@@ -11,11 +11,10 @@ import time
 from typing import Any
 from unittest.mock import patch
 
-from harness import Result, isolated, measured, report
-
 from atebench.configuration import build, compose_config
 from atedata.examples import labelled_sentences
 from atedata.tags import tags_from_ranges
+from harness import Result, isolated, measured, report
 
 BASE = "FacebookAI/xlm-roberta-base"
 OURS = {

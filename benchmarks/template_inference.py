@@ -3,10 +3,9 @@
 import argparse
 from pathlib import Path
 
-from harness import Result, isolated, measured, report, some_sentences
-
 from atebench.runfolder import RunFolder
 from atedata.documents import term_key
+from harness import Result, isolated, measured, report, some_sentences
 
 _BATCH_SIZE = 64
 

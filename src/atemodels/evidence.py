@@ -41,11 +41,6 @@ class ScoredSpans:
         return cls(**load_file(path))
 
 
-def logit(probabilities: Floats) -> Floats:
-    clipped = np.clip(probabilities, FLOOR / 10, 1 - FLOOR / 10)
-    return np.asarray(np.log(clipped / (1 - clipped)))
-
-
 class Evidence:
     """A row for every candidate term of each group of documents that share a language and a domain."""
 
