@@ -30,7 +30,7 @@ class Int8Linear(nn.Module):
         product: Tensor = torch.ops.onednn.qlinear_pointwise(
             unsigned, 1.0, 128, self._weight, self._scale, self._zero, None, 1.0, 0, torch.bfloat16, "none", [], ""
         )
-        return torch.addcmul(self._bias, product, scale, out=product).unflatten(0, inputs.shape[:-1])
+        return torch.addcmul(self._bias, product, scale, out=product).view(*inputs.shape[:-1], -1)
 
 
 def use_int8(module: nn.Module) -> None:

@@ -151,7 +151,7 @@ class PackedScorer:
     def _read(self, states: Tensor, nodes: Tensor, tokens: Tensor, normalised: Tensor) -> Tensor:
         head = self._model.get_output_embeddings()
         bias = getattr(self._model, "final_logits_bias", None)
-        scores = (states[nodes].float() * head.weight[tokens].float()).sum(-1)
+        scores: Tensor = (states[nodes].float() * head.weight[tokens].float()).sum(-1)
         scores = scores if bias is None else scores + bias[0, tokens].float()
         needed, places = nodes[normalised].unique(return_inverse=True)
         if not len(needed):
