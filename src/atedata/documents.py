@@ -15,8 +15,8 @@ TOKENISED = "list:tokenised"
 
 
 def term_key(phrase: str) -> str:
-    """The form in which terms are compared: lower case, composed accents, single spaces."""
-    return " ".join(unicodedata.normalize("NFC", phrase).lower().split())
+    """The form in which terms are compared: lower case, composed accents, straight apostrophes, single spaces."""
+    return " ".join(unicodedata.normalize("NFC", phrase).lower().replace("’", "'").split())
 
 
 @dataclass(frozen=True)

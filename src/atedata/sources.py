@@ -62,7 +62,7 @@ def open_remote(url: str, mirror_path: str) -> Iterator[IO[bytes]]:
         try:
             with (
                 urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response,
-                tqdm.wrapattr(download, "write", total=response.length, desc="Downloading", disable=None) as sink,
+                tqdm.wrapattr(download, "write", total=response.length, desc="Downloading") as sink,
             ):
                 shutil.copyfileobj(response, sink)
         except (OSError, HTTPException) as error:

@@ -6,13 +6,13 @@ import re
 from itertools import islice
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from atedata.errors import UserError
 
 MAX_BYTES = 200_000_000
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 _HEADINGS = ("term", "terms", "terme", "termes", "termen", "candidate", "candidates", "keyphrase", "keyword", "phrase")
+_SEPARATORS = "\t;,|"
 # Rows that may stand above a heading.
 _TITLE_ROWS = 5
 _NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:e[-+]?\d+)?%?", re.IGNORECASE)
@@ -28,12 +28,12 @@ def read_text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UserError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB")
-        match = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=1.0).best()
+        text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from error
-    if match is None or "\0" in str(match):
+    if text is None or "\0" in text:
         raise UserError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV (UTF-8)")
-    return str(match)
+    return text
 
 
 def read_terms(path: Path) -> list[str]:
@@ -63,11 +63,12 @@ def _rows(text: str, is_csv: bool) -> list[list[str]]:
     if declared := re.match(r'"?sep=(.)"?\n', text):
         return _split(text[declared.end() :], declared[1])
     lines = [line for line in text.split("\n") if line.strip()]
-    for separator in "\t;,|":
+    for separator in _SEPARATORS:
         top = _split("\n".join(lines[: _TITLE_ROWS + 1]), separator)
         heading = _heading(top)
         if heading and len(top[heading[0]]) > 1:
             return _split(text, separator)
+    for separator in _SEPARATORS:
         # In a plain list, a comma belongs to its term; a table has its separator in nearly every line.
         share = sum(separator in line for line in lines) / max(len(lines), 1)
         if (share > 0 and separator == "\t") or (share >= 0.8 and (is_csv or _has_number_column(text, separator))):

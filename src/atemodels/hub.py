@@ -38,6 +38,12 @@ def load_config(model: str | Path, dropout: float) -> Any:
     return config
 
 
+def load_weights(auto_class: Any, model: str | Path, **settings: Any) -> Any:
+    """A folder may be anyone's, so it must hold safetensors. Some hub models, such as the paper's mBART, may have only
+    a PyTorch checkpoint, of which transformers reads nothing but the tensors."""
+    return load_pretrained(auto_class, model, use_safetensors=Path(model).is_dir() or None, **settings)
+
+
 def load_pretrained(auto_class: Any, model: str | Path, **settings: Any) -> Any:
     from transformers.utils import logging
 

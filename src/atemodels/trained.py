@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from atedata.documents import Corpus, Document
-from atedata.errors import require_between
+from atedata.errors import UserError, require_between
 from atedata.method import Account, Method, Prediction, Task
 from atedata.sampling import distinct_sentences, favour_rare_terms
 from atedata.storage import build_once, digest, link_tree
@@ -39,6 +39,10 @@ class TrainedMethod(Method):
 
     def __post_init__(self) -> None:
         require_between("method.refit_epochs", self.refit_epochs, 0, whole=True)
+        if self.trainer.get("devices") != 1:
+            raise UserError(
+                "training runs on one device, so trainer.devices must be 1; choose it with CUDA_VISIBLE_DEVICES"
+            )
         self._loaded: Network | None = None
         self._in_store = False
         self._metrics: dict[str, float] = {}

@@ -2,8 +2,10 @@
 
 import logging
 import random
+import sys
 import warnings
 from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
 from typing import Any
 
 import pytorch_lightning as pl
@@ -151,7 +153,8 @@ def train(
         "limit_val_batches": 1.0 if validate else 0,
     }
     module = _Training(network.train(), recipe, rows, validate, seed, stage)
-    with warnings.catch_warnings():
+    # Standard output is for results, and Lightning would draw its progress bar there.
+    with warnings.catch_warnings(), redirect_stdout(sys.stderr):
         warnings.filterwarnings("ignore", module="pytorch_lightning")
         try:
             trainer = pl.Trainer(**{**settings, **fixed})

@@ -20,7 +20,7 @@ from atedata.errors import UserError
 from atemodels.batching import batches_by_length, padded, padding_mask
 from atemodels.evidence import FLOOR, ScoredSpans
 from atemodels.hardware import Hardware
-from atemodels.hub import load_config, load_pretrained
+from atemodels.hub import load_config, load_pretrained, load_weights
 from atemodels.int8 import use_int8
 from atemodels.network import Network, Row, freeze
 from atemodels.windows import Window, make_windows
@@ -39,7 +39,7 @@ class Tagger(Network):
         if config.is_encoder_decoder or None in (tokenizer.cls_token_id, tokenizer.sep_token_id):
             raise UserError(f"{model} is not a BERT-style encoder, which the tagger needs")
         config.num_hidden_layers = min(settings.layers or config.num_hidden_layers, config.num_hidden_layers)
-        super().__init__(load_pretrained(AutoModel, model, config=config, dtype=torch.float32), tokenizer)
+        super().__init__(load_weights(AutoModel, model, config=config, dtype=torch.float32), tokenizer)
         self.settings, self.golds = settings, golds
         if getattr(self.pretrained, "pooler", None) is not None:
             self.pretrained.pooler = None
@@ -147,7 +147,7 @@ class Tagger(Network):
         rows = [self._inputs(window) for window in windows]
         places, probabilities = [], []
         batches = batches_by_length([row["size"] for row in rows], hardware.batch_tokens)
-        for indices in tqdm(batches, desc="Tagging", unit="batch", leave=False, disable=None):
+        for indices in tqdm(batches, desc="Tagging", unit="batch", leave=False):
             batch = self.collate([rows[index] for index in indices])
             vectors = self._word_vectors({name: value.to(hardware.device) for name, value in batch.items()})
             words = [(windows[index], word) for index in indices for word in range(len(windows[index].words))]

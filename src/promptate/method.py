@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -40,8 +41,11 @@ class PromptAte(Method):
     def __post_init__(self) -> None:
         require_one_of("method.format", self.format, FORMATS)
         require_one_of("method.demonstrations", self.demonstrations, ["train", "in_domain"])
-        self._dialogue = Dialogue(self.prompts)
         self._metrics: dict[str, float] = {}
+
+    @cached_property
+    def _dialogue(self) -> Dialogue:
+        return Dialogue(self.prompts)
 
     @property
     def wants_in_domain_examples(self) -> bool:

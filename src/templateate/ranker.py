@@ -18,7 +18,7 @@ from atedata.documents import Corpus, Document
 from atemodels.batching import batches_by_length
 from atemodels.evidence import ScoredSpans
 from atemodels.hardware import Hardware
-from atemodels.hub import load_config, load_pretrained
+from atemodels.hub import load_config, load_pretrained, load_weights
 from atemodels.network import Network, Row
 from atemodels.windows import Window, make_windows, word_pieces
 from templateate.framing import Framing
@@ -59,7 +59,7 @@ class Candidate(NamedTuple):
 class TemplateRanker(Network):
     def __init__(self, model: str | Path, settings: RankerSettings) -> None:
         config = load_config(model, settings.dropout)
-        pretrained = load_pretrained(AutoModelForSeq2SeqLM, model, config=config, dtype=torch.float32)
+        pretrained = load_weights(AutoModelForSeq2SeqLM, model, config=config, dtype=torch.float32)
         super().__init__(pretrained, load_pretrained(AutoTokenizer, model))
         self.settings = settings
         self.scorer = PackedScorer(pretrained, self.tokenizer.pad_token_id)
@@ -173,7 +173,7 @@ class TemplateRanker(Network):
         sources = [own.source(window) for own, window in zip(templates, windows, strict=True)]
         places, probabilities = [], []
         batches = batches_by_length([len(source) for source in sources], hardware.batch_tokens)
-        for indices in tqdm(batches, desc="Ranking", unit="batch", leave=False, disable=None):
+        for indices in tqdm(batches, desc="Ranking", unit="batch", leave=False):
             encoded = self.scorer.encode([sources[index] for index in indices])
             found = [
                 (row, index, each) for row, index in enumerate(indices) for each in self.candidates(windows[index])

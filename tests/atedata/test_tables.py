@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from atedata.documents import term_key
 from atedata.errors import UserError
-from atedata.tables import as_cell, read_terms
+from atedata.tables import as_cell, read_terms, read_text
 
 TERMS = ["éolienne", "na", "null", "1,25-dihydroxyvitamin D", "d'urgence", "cœur", 'uab "wind"', "term", "a; b"]
 
@@ -28,6 +28,14 @@ def table(rows, separator):
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\n\n"])
 def test_a_plain_list_in_any_encoding(tmp_path, encoding, newline):
     assert read(tmp_path, newline.join(TERMS), encoding=encoding) == TERMS
+
+
+@given(st.text(st.characters(codec="cp1252", exclude_categories=["Cc"]), max_size=12))
+def test_unicode_is_never_taken_for_another_encoding(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "text.txt"
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        path.write_bytes(f"a{text}β".encode(encoding))
+        assert read_text(path) == f"a{text}β"
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t"])
@@ -60,6 +68,11 @@ def test_a_stray_quote_swallows_no_terms(tmp_path):
 
 def test_decomposed_accents_and_capitals_make_the_same_key():
     assert term_key(unicodedata.normalize("NFD", " ÉOLIENNE\u00a0 Bleue")) == "éolienne bleue"
+    assert term_key("d’urgence") == "d'urgence"
+
+
+def test_a_heading_decides_the_separator(tmp_path):
+    assert read(tmp_path, "term,score\nyaw\tdrive,1\nhub,2") == ["yaw\tdrive", "hub"]
 
 
 @pytest.mark.parametrize(

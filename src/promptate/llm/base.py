@@ -90,7 +90,7 @@ class GeneratingLlm(Llm):
         outcomes = {key: outcome for key in distinct if (outcome := self._cache.get(key))}
         missing = [key for key in distinct if key not in outcomes]
         if missing:
-            with tqdm(total=len(missing), desc=self.model, unit="reply", leave=False, disable=None) as progress:
+            with tqdm(total=len(missing), desc=self.model, unit="reply", leave=False) as progress:
 
                 def deliver(index: int, outcome: Outcome) -> None:
                     if isinstance(outcome, Reply):

@@ -14,7 +14,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 from atedata.errors import UserError
 from atemodels.batching import batches_by_length, padded, padding_mask
 from atemodels.hardware import Hardware
-from atemodels.hub import load_pretrained
+from atemodels.hub import load_pretrained, load_weights
 from promptate.llm.messages import Outcome, Refusal, Reply, Request
 from promptate.llm.prefix import Prefix, can_share_prefix, own_mask, read_prefix
 
@@ -35,7 +35,7 @@ class ChatDecoder:
         self.tokenizer = load_pretrained(AutoTokenizer, model)
         if not self.tokenizer.chat_template:
             raise UserError(f"{model} is not a chat model: its tokenizer has no chat template")
-        self.model = load_pretrained(AutoModelForCausalLM, model, dtype=hardware.dtype).to(hardware.device).eval()
+        self.model = load_weights(AutoModelForCausalLM, model, dtype=hardware.dtype).to(hardware.device).eval()
         self._prefill_tokens = hardware.batch_tokens
         stops = self.model.generation_config.eos_token_id
         self._stops = {self.tokenizer.eos_token_id, *(stops if isinstance(stops, list) else [stops])}
