@@ -12,7 +12,7 @@ from atedata.documents import Corpus
 from atedata.errors import require_between, require_one_of
 from atedata.method import Prediction
 from atemodels.evidence import Evidence, Floats
-from atemodels.features import own_features, relatives_features
+from atemodels.features import term_features
 from eval.terms import best_threshold, count_terms
 
 # With fewer right or wrong validation candidates, a regression would fit noise.
@@ -22,20 +22,14 @@ _LEAST_PER_CLASS = 200
 @dataclass(frozen=True, kw_only=True)
 class Decoding:
     # max: a term's highest probability anywhere. evidence: a logistic regression on what the corpus says of it.
-    # relatives: on what it says of related phrases too.
     score: str
     # None is the best on the validation domain.
     threshold: float | None
 
     def __post_init__(self) -> None:
-        require_one_of("method.decoding.score", self.score, ["max", "evidence", "relatives"])
+        require_one_of("method.decoding.score", self.score, ["max", "evidence"])
         if self.threshold is not None:
             require_between("method.decoding.threshold", self.threshold, 0, 1)
-
-
-def _features(evidence: Evidence, outputs: list[int], score: str) -> Floats:
-    own = own_features(evidence, outputs)
-    return np.column_stack([own, relatives_features(evidence, outputs)]) if score == "relatives" else own
 
 
 def _regression(features: Floats, is_term: NDArray[np.bool_]) -> tuple[list[float], float]:
@@ -47,18 +41,17 @@ def _regression(features: Floats, is_term: NDArray[np.bool_]) -> tuple[list[floa
 
 @dataclass(frozen=True)
 class Decision:
-    """`outputs` are the network's outputs that answer for the chosen gold standard."""
+    """`outputs` are the network's outputs that answer for the chosen gold standard. No `weights` is `max`."""
 
     outputs: list[int]
-    score: str = "max"
     threshold: float = 0.0
     weights: list[float] = field(default_factory=list)
     bias: float = 0.0
 
     def scores(self, evidence: Evidence) -> Floats:
-        if self.score == "max":
+        if not self.weights:
             return np.asarray(evidence.highest[:, self.outputs].mean(axis=1))
-        logits = _features(evidence, self.outputs, self.score) @ self.weights + self.bias
+        logits = term_features(evidence, self.outputs) @ self.weights + self.bias
         return np.asarray(1 / (1 + np.exp(-logits)))
 
     def predictions(self, evidence: Evidence) -> list[Prediction]:
@@ -74,9 +67,9 @@ class Decision:
             rows = evidence.groups[corpus.lang, corpus.documents[0].domain]
             is_term[[row for key, row in rows.items() if key in corpus.annotation.terms]] = True
         decision = cls(outputs)
-        if decoding.score != "max" and min(is_term.sum(), (~is_term).sum()) >= _LEAST_PER_CLASS:
-            weights, bias = _regression(_features(evidence, outputs, decoding.score), is_term)
-            decision = cls(outputs, decoding.score, weights=weights, bias=bias)
+        if decoding.score == "evidence" and min(is_term.sum(), (~is_term).sum()) >= _LEAST_PER_CLASS:
+            weights, bias = _regression(term_features(evidence, outputs), is_term)
+            decision = cls(outputs, weights=weights, bias=bias)
         scores = decision.scores(evidence)
         lists = [(evidence.term_scores(corpus.documents[0], scores), corpus.annotation.terms) for corpus in corpora]
         threshold = best_threshold(lists)[0] if decoding.threshold is None else decoding.threshold

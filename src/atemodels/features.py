@@ -17,32 +17,37 @@ def _logit(probabilities: Floats) -> Floats:
     return np.asarray(np.log(clipped / (1 - clipped)))
 
 
-def own_features(evidence: Evidence, outputs: list[int]) -> Floats:
-    """How sure and how consistent the network is, and how frequent and long the phrase."""
-    return np.column_stack(
+def term_features(evidence: Evidence, outputs: list[int]) -> Floats:
+    is_single, probability = evidence.words == 1, evidence.highest[:, outputs].mean(axis=1)
+    relatives = _relatives(evidence, probability)
+    counted = np.column_stack(
         [
-            _logit(evidence.highest[:, outputs]),
-            _logit(evidence.mean[:, outputs]),
             np.log(evidence.frequency),
             evidence.frequency == 1,
-            evidence.words == 1,
-            np.log(evidence.words),
+            # Single words and longer phrases get weights of their own.
+            relatives * is_single[:, None],
+            relatives * ~is_single[:, None],
         ]
     )
+    # Counts grow with the collection. Measured from its typical term, they reorder the list without lengthening it.
+    for terms in evidence.groups.values():
+        rows = np.array(list(terms.values()), dtype=np.int64)
+        for kind in (rows[is_single[rows]], rows[~is_single[rows]]):
+            if probability[kind].any():
+                counted[kind] -= np.average(counted[kind], axis=0, weights=probability[kind])
+    sureness = [_logit(evidence.highest[:, outputs]), _logit(evidence.mean[:, outputs])]
+    return np.column_stack([*sureness, is_single, np.log(evidence.words), counted])
 
 
-def relatives_features(evidence: Evidence, outputs: list[int]) -> Floats:
+def _relatives(evidence: Evidence, probability: Floats) -> Floats:
     """How term-like the other candidates are that share the phrase's stems, or the start of its first word."""
-    is_single, probability = evidence.words == 1, evidence.highest[:, outputs].mean(axis=1)
-    keys = [(group, _WORD.findall(key), row) for group, rows in evidence.groups.items() for key, row in rows.items()]
-    keys.sort(key=lambda entry: entry[2])
-    inflections = [(group, is_single[row], *(word[:_STEM] for word in words)) for group, words, row in keys]
-    derivations = [(group, is_single[row], words[0][:_ROOT]) for group, words, row in keys]
-    columns = np.column_stack(
-        [_of_the_others(families, probability, evidence.frequency) for families in (inflections, derivations)]
+    by_row = sorted((row, group, key) for group, terms in evidence.groups.items() for key, row in terms.items())
+    candidates = [((group, evidence.words[row] == 1), _WORD.findall(key)) for row, group, key in by_row]
+    inflections = [(kind, *(word[:_STEM] for word in words)) for kind, words in candidates]
+    derivations = [(kind, words[0][:_ROOT]) for kind, words in candidates]
+    return np.column_stack(
+        [_of_the_others(each, probability, evidence.frequency) for each in (inflections, derivations)]
     )
-    # Single words and longer phrases get weights of their own.
-    return np.column_stack([columns * is_single[:, None], columns * ~is_single[:, None]])
 
 
 def _of_the_others(families: Sequence[Hashable], probability: Floats, frequency: Floats) -> Floats:
