@@ -11,7 +11,7 @@ method:
     lowercase: false
     pooling: mean
     layers: 8
-    frozen_layers: 3
+    frozen_layers: 6
     dropout: 0
     context: 128
     max_words: 7
