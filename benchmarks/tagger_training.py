@@ -19,10 +19,9 @@ from harness import Result, isolated, measured, report
 BASE = "FacebookAI/xlm-roberta-base"
 OURS = {
     "iobate_paper": ["method=iobate_paper"],
-    "iobate on all of XLM-R base, every distinct sentence": [
+    "iobate with 12 layers, 6 of them trained, on every distinct sentence": [
         f"method.model={BASE}",
         "method.tagger.layers=12",
-        "method.tagger.frozen_layers=6",
         "method.recipe.term_repeats=null",
     ],
     "iobate": [],

@@ -9,7 +9,6 @@ jobs:
   iobate: method=iobate
   large: method=iobate_large
   ensemble: method=ensemble data.train_langs=all 'method.members=["method=iobate","method=iobate_large"]'
-  refit: method=iobate method.name=iobate_refit method.refit_epochs=1
 
 hydra:
   sweeper:

@@ -16,7 +16,6 @@ method:
 jobs:
   max: method.name=max method.decoding.score=max
   evidence: method.name=evidence
-  refit: method.name=refit method.refit_epochs=1
 
 hydra:
   sweeper:

@@ -32,7 +32,6 @@ method:
     _target_: atemodels.decision.Decoding
     score: max
     threshold: 0
-  refit_epochs: 0
   trainer: ${trainer}
   seed: ${seed}
 

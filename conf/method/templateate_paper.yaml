@@ -31,7 +31,6 @@ method:
     _target_: atemodels.decision.Decoding
     score: max
     threshold: 0.5 # the positive template is the likelier
-  refit_epochs: 0
   trainer: ${trainer}
   seed: ${seed}
 

@@ -1,4 +1,4 @@
-"""The life of every trained method: train or reuse, tune on the validation domain, refit, extract, save."""
+"""The life of every trained method: train or reuse, tune on the validation domain, extract, save."""
 
 import json
 import random
@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from atedata.documents import Corpus, Document
-from atedata.errors import UserError, require_between
+from atedata.errors import UserError
 from atedata.method import Account, Method, Prediction, Task
 from atedata.sampling import distinct_sentences, favour_rare_terms
 from atedata.storage import build_once, digest, link_tree
@@ -32,13 +32,10 @@ class TrainedMethod(Method):
     model: str
     recipe: Recipe
     decoding: Decoding
-    # Further epochs with the validation domain added, once everything is tuned.
-    refit_epochs: int
     trainer: dict[str, Any]
     seed: int
 
     def __post_init__(self) -> None:
-        require_between("method.refit_epochs", self.refit_epochs, 0, whole=True)
         if self.trainer.get("devices") != 1:
             raise UserError(
                 "training runs on one device, so trainer.devices must be 1; choose it with CUDA_VISIBLE_DEVICES"
@@ -77,13 +74,13 @@ class TrainedMethod(Method):
             [self.seed, golds, self.decoding.threshold],
             [[corpus.digest for corpus in corpora] for corpora in (task.train, task.val)],
         )
-        self._use_stored(task, key, lambda folder: self._train(task, golds, folder))
+        self._folder = build_once(task.model_store / key[:16], lambda folder: self._train(task, golds, folder))
+        self._loaded, self._in_store = None, True
+        self._metrics = json.loads((self._folder / "training.json").read_text(encoding="utf-8"))
         documents = _documents(task.val)
         evidence = Evidence(documents, self._score(documents))
         self._decision, _ = Decision.tuned(self.decoding, self.outputs(golds, task.gold), evidence, task.val)
         self._metrics["threshold"] = self._decision.threshold
-        if self.refit_epochs and task.unlabelled:
-            self._use_stored(task, digest(key, self.refit_epochs), lambda folder: self._refit(task, golds, folder))
         return self._decision.predictions(evidence)
 
     def extract(self, documents: Sequence[Document]) -> list[Prediction]:
@@ -99,11 +96,6 @@ class TrainedMethod(Method):
     def load(self, folder: Path) -> None:
         self._folder, self._loaded, self._in_store = folder, None, False
         self._decision = Decision.read(folder / "decision.json")
-
-    def _use_stored(self, task: Task, key: str, build: Callable[[Path], None]) -> None:
-        self._loaded = None
-        self._folder, self._in_store = build_once(task.model_store / key[:16], build), True
-        self._metrics |= json.loads((self._folder / "training.json").read_text(encoding="utf-8"))
 
     @property
     def _hardware(self) -> "Hardware":
@@ -171,24 +163,10 @@ class TrainedMethod(Method):
         )
         best = history.index(max(history))
         validations[best].write(_spans_file(folder, documents))
+        network.save(folder / "network")
         seconds = time.perf_counter() - started
-        _store(network, folder, {"validations": len(history), "best_validation": best + 1, "train_seconds": seconds})
-
-    def _refit(self, task: Task, golds: list[str], folder: Path) -> None:
-        import torch
-
-        from atemodels.training import train
-
-        started = time.perf_counter()
-        torch.manual_seed(self.seed)
-        network = self.load_network(self._folder / "network")
-        network.prepare_training(self._hardware, _documents([*task.train, *task.val]))
-        rows = self.sampler(network, [*task.train, *task.val], golds)
-        settings = {**self.trainer, "max_epochs": self.refit_epochs}
-        train(
-            network, self.recipe, rows, None, seed=self.seed, settings=settings, wandb_run=task.wandb_run, stage="refit"
-        )
-        _store(network, folder, {"refit_seconds": time.perf_counter() - started})
+        metrics = {"validations": len(history), "best_validation": best + 1, "train_seconds": seconds}
+        (folder / "training.json").write_text(json.dumps(metrics), encoding="utf-8")
 
 
 def _documents(corpora: Sequence[Corpus]) -> list[Document]:
@@ -197,8 +175,3 @@ def _documents(corpora: Sequence[Corpus]) -> list[Document]:
 
 def _spans_file(folder: Path, documents: Sequence[Document]) -> Path:
     return folder / "spans" / f"{digest([document.digest for document in documents])[:16]}.safetensors"
-
-
-def _store(network: "Network", folder: Path, metrics: dict[str, float]) -> None:
-    network.save(folder / "network")
-    (folder / "training.json").write_text(json.dumps(metrics), encoding="utf-8")

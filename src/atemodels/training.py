@@ -34,16 +34,15 @@ class _Training(pl.LightningModule):
         rows: Callable[[random.Random], list[Row]],
         validate: Callable[[], float] | None,
         seed: int,
-        stage: str,
     ) -> None:
         super().__init__()
         self.network = network
-        self._recipe, self._rows, self._validate, self._seed, self._stage = recipe, rows, validate, seed, stage
+        self._recipe, self._rows, self._validate, self._seed = recipe, rows, validate, seed
         self.history: list[float] = []
         self.best_weights: dict[str, torch.Tensor] = {}
 
     def train_dataloader(self) -> DataLoader[Any]:
-        rng = random.Random(f"{self._seed} {self._stage} {self.current_epoch}")
+        rng = random.Random(f"{self._seed} train {self.current_epoch}")
         rows = self._rows(rng)
         if not rows:
             raise UserError("the training data has no sentence to learn from")
@@ -94,7 +93,7 @@ class _Training(pl.LightningModule):
 
     def training_step(self, batch: Any, batch_idx: int) -> torch.Tensor:
         loss = self.network.loss(batch)
-        self.log(f"{self._stage}/loss", loss, prog_bar=True, batch_size=1)
+        self.log("train/loss", loss, prog_bar=True, batch_size=1)
         return loss
 
     def validation_step(self, batch: Any, batch_idx: int) -> None:
@@ -125,7 +124,6 @@ def train(
     seed: int,
     settings: Mapping[str, Any],
     wandb_run: Any = None,
-    stage: str = "train",
 ) -> list[float]:
     """Leave the best weights in `network` (without `validate`, the last) and return each validation's F1.
 
@@ -152,7 +150,7 @@ def train(
         "reload_dataloaders_every_n_epochs": 1,
         "limit_val_batches": 1.0 if validate else 0,
     }
-    module = _Training(network.train(), recipe, rows, validate, seed, stage)
+    module = _Training(network.train(), recipe, rows, validate, seed)
     # Standard output is for results, and Lightning would draw its progress bar there.
     with warnings.catch_warnings(), redirect_stdout(sys.stderr):
         warnings.filterwarnings("ignore", module="pytorch_lightning")

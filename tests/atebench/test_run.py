@@ -67,19 +67,13 @@ def test_mbart_runs_end_to_end(tiny, tiny_model, tmp_path):
 
 
 def test_one_model_serves_both_gold_lists_and_finished_runs_are_skipped(tiny, tmp_path):
-    settings = [*tiny("iobate"), "method.refit_epochs=0"]
+    settings = tiny("iobate")
     ann, nes = run(tmp_path, *settings), run(tmp_path, *settings, "data.gold=nes")
     assert len(list(tmp_path.glob(".models/*/network"))) == 1
     assert ann.metrics()["signature"] != nes.metrics()["signature"]
     before = ann.metrics()
     assert main(["run", f"runs_dir={tmp_path}", *settings]) == 0
     assert ann.metrics() == before
-
-
-def test_a_refit_changes_the_model_but_not_the_validation_predictions(tiny, tmp_path):
-    plain, refitted = (run(tmp_path, *tiny("iobate"), f"method.refit_epochs={epochs}") for epochs in (0, 1))
-    assert plain.predictions_file(True).read_bytes() == refitted.predictions_file(True).read_bytes()
-    assert predictions(plain) != predictions(refitted)
 
 
 def test_training_stops_early_and_keeps_the_best_epoch(tiny, tmp_path, monkeypatch):
@@ -150,7 +144,7 @@ def test_a_stored_run_cannot_run_code(server, tmp_path):
 def test_real_xlm_r_learns_the_sample(tmp_path):
     settings = ["method.model=FacebookAI/xlm-roberta-base", "method.tagger.layers=4", "method.tagger.frozen_layers=1"]
     small = ["method.recipe.batch_tokens=128", "trainer.max_epochs=3", "trainer.check_val_every_n_epoch=3"]
-    assert run(tmp_path, *settings, *small, "method.refit_epochs=0").metrics()["f1"] > 0.45
+    assert run(tmp_path, *settings, *small).metrics()["f1"] > 0.45
 
 
 @pytest.mark.parametrize(
