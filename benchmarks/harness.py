@@ -32,6 +32,10 @@ def some_sentences(domain: str, count: int) -> list[Document]:
     return [replace(document, id=str(number), sentences=(sentence,)) for number, (document, sentence) in chosen]
 
 
+def precision_name(hardware: Any) -> str:
+    return "bf16" if hardware.precision == "bf16-mixed" else "fp32"
+
+
 @contextmanager
 def measured() -> Iterator[Result]:
     """Yields `seconds` and the `flop` of linear layers, padding and backward pass included."""

@@ -1,4 +1,4 @@
-"""Tagging English equi with the same weights: atebench against the token-classification pipeline."""
+"""Tagging English equi: atebench against the token-classification pipeline."""
 
 import argparse
 from dataclasses import replace
@@ -10,7 +10,7 @@ from atebench.runfolder import RunFolder
 from atedata.documents import Document
 from atedata.tags import ranges_of, span_of
 from eval.terms import count_predictions, count_terms
-from harness import Result, isolated, measured, report, some_sentences
+from harness import Result, isolated, measured, precision_name, report, some_sentences
 
 CORPUS = ("en", "equi", "ann")
 
@@ -64,7 +64,7 @@ def with_pipeline(network: Path, precision: str, batch_size: int) -> Result:
     return result | {"precision": precision, "f1": count_terms(terms, corpus.annotation.terms).f1}
 
 
-def with_atebench(run: Path) -> Result:
+def with_atebench(run: Path, int8: bool) -> Result:
     from atemodels.decision import Decision
     from atemodels.evidence import Evidence
     from atemodels.hardware import Hardware
@@ -72,21 +72,26 @@ def with_atebench(run: Path) -> Result:
 
     corpus, hardware = corpus_source("acter").load(*CORPUS), Hardware.choose({"accelerator": "cpu"})
     tagger, decision = Tagger.load(run / "network"), Decision.read(run / "decision.json")
-    tagger.settings = replace(tagger.settings, int8=True)
+    tagger.settings = replace(tagger.settings, int8=int8)
     tagger.prepare_inference(hardware)
     with measured() as result:
         predictions = decision.predictions(Evidence(corpus.documents, tagger.score(corpus.documents, hardware)))
-    precision = "int8" if hardware.has_fast_int8 else "fp32"
+    precision = "int8" if int8 and hardware.has_fast_int8 else precision_name(hardware)
     return result | {"precision": precision, "f1": count_predictions(predictions, corpus).f1}
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("run", type=Path, help="the folder of an iobate_paper run, whose weights a pipeline can use")
-    model = RunFolder(parser.parse_args().run).model_dir
-    precision, batch_size = isolated(best_settings, model / "network")["best"]
+    parser.add_argument("paper", type=Path, help="the folder of an iobate_paper run, whose weights a pipeline can use")
+    parser.add_argument("best", type=Path, help="the folder of an iobate run")
+    options = parser.parse_args()
+    paper, best = RunFolder(options.paper).model_dir, RunFolder(options.best).model_dir
+    precision, batch_size = isolated(best_settings, paper / "network")["best"]
     results = {
-        f"pipeline, batches of {batch_size}": isolated(with_pipeline, model / "network", precision, batch_size),
-        "atebench": isolated(with_atebench, model),
+        f"pipeline, batches of {batch_size}": isolated(with_pipeline, paper / "network", precision, batch_size),
+        "the same weights": isolated(with_atebench, paper, False),
+        "the same weights in int8": isolated(with_atebench, paper, True),
+        "iobate without int8": isolated(with_atebench, best, False),
+        "iobate": isolated(with_atebench, best, True),
     }
     report("tagger_inference", "All 3,090 sentences of English equi, XLM-R base", results)

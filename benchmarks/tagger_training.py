@@ -14,7 +14,7 @@ from unittest.mock import patch
 from atebench.configuration import build, compose_config
 from atedata.examples import labelled_sentences
 from atedata.tags import tags_from_ranges
-from harness import Result, isolated, measured, report
+from harness import Result, isolated, measured, precision_name, report
 
 BASE = "FacebookAI/xlm-roberta-base"
 OURS = {
@@ -117,7 +117,7 @@ def with_atebench(overrides: list[str], steps: int) -> Result:
             network, method.recipe, lambda _: rows, None, seed=0, settings=method.trainer | {"max_epochs": 1}
         )
     return result | {
-        "precision": "bf16" if hardware.precision == "bf16-mixed" else "fp32",
+        "precision": precision_name(hardware),
         "epoch_seconds": preparation + result["seconds"] * len(batches) / steps,
         "subwords": sum(lengths),
     }
