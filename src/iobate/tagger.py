@@ -30,6 +30,9 @@ from iobate.labels import window_labels
 from iobate.settings import TaggerSettings
 
 _WINDOW_SUBWORDS = 254
+_PROBE = (
+    "The pump moves 25 litres of oil (see Figure 2), while a valve holds the pressure. Le moteur tourne. Hij stopt."
+)
 
 
 class Tagger(Network):
@@ -84,7 +87,7 @@ class Tagger(Network):
         super().prepare_inference(hardware)
         self.heads.float()
         if self.settings.int8 and hardware.has_fast_int8:
-            use_int8(self._layers())
+            use_int8(self._layers(), lambda: self.pretrained(**self.tokenizer(_PROBE, return_tensors="pt")))
 
     def parameter_groups(self, learning_rate: float) -> list[dict[str, Any]]:
         return [

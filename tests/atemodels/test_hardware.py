@@ -3,7 +3,7 @@ import torch
 
 from atedata.errors import UserError
 from atemodels.hardware import Hardware
-from atemodels.int8 import Int8Linear
+from atemodels.int8 import Int8Linear, use_int8
 
 
 @pytest.mark.parametrize(
@@ -35,11 +35,17 @@ def test_a_missing_device_is_named(monkeypatch):
 
 @pytest.mark.skipif(not Hardware.choose({"accelerator": "cpu"}).has_fast_int8, reason="this CPU never uses int8")
 @torch.no_grad()
-def test_int8_is_close_and_independent_of_the_batch():
+def test_int8_is_close_despite_large_features_and_independent_of_the_batch():
     torch.manual_seed(0)
-    linear, inputs = torch.nn.Linear(64, 48), torch.randn(3, 50, 64)
+    model, inputs = torch.nn.Sequential(torch.nn.Linear(64, 48)).bfloat16(), torch.randn(3, 50, 64).bfloat16()
+    inputs[..., 5] = 80
+    model[0].weight[:, 5] /= 80
     inputs[1] *= 100
     inputs[2, 0] = 0
-    outputs = Int8Linear(linear)(inputs)
-    assert ((outputs - linear(inputs)).norm(dim=-1) < 0.03 * linear(inputs).norm(dim=-1)).all()
-    assert torch.equal(Int8Linear(linear)(inputs[:1]), outputs[:1])
+    given, expected = inputs.clone(), model(inputs).float()
+    use_int8(model, lambda: model(inputs[0, :4]))
+    outputs = model(inputs)
+    assert isinstance(model[0], Int8Linear)
+    assert ((outputs - expected).norm(dim=-1) < 0.03 * expected.norm(dim=-1)).all()
+    assert torch.equal(model(inputs[:1]), outputs[:1])
+    assert torch.equal(inputs, given)
