@@ -19,15 +19,16 @@ wandb:
   mode: auto # online when logged in, otherwise offline; or online, offline, disabled
   project: atebench
   entity: null
-  group: null
+  group: null # null is the experiment's name, or else the time at which the sweep started
+  upload_text: false # true logs the tables of predictions and errors for your own corpus too
 
 hydra:
-  # Run folders are named by their content, so Hydra's own are scratch.
+  # Run folders are named by their content, so Hydra's own are scratch. A cluster's nodes must share them.
   output_subdir: null
   run:
-    dir: ${oc.env:ATEBENCH_HYDRA_DIR}
+    dir: ${oc.env:ATEBENCH_SWEEP}
   sweep:
-    dir: ${oc.env:ATEBENCH_HYDRA_DIR}
+    dir: ${oc.env:ATEBENCH_SWEEP}
   help:
     app_name: atebench run
-    header: "usage: atebench run [-m] OVERRIDE...\n\nFit, predict, score and log. With -m, commas in a value make a sweep."
+    header: "usage: atebench run [-m] [--dry-run] OVERRIDE...\n\nFit, predict, score and log. With -m, commas in a value make a sweep."

@@ -9,3 +9,6 @@ extra: {}
 concurrency: 16
 timeout: 120 # seconds for one attempt
 deadline: 600 # seconds of retrying for one request
+input_price: null # per million tokens, in any currency
+output_price: null
+budget: null # the most that one command may spend, over all its jobs

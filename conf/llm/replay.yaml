@@ -1,2 +1,4 @@
 _target_: promptate.llm.replay.ReplayLlm
 path: ???
+input_price: null # per million tokens; the tokens are estimated
+output_price: null

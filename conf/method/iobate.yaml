@@ -5,6 +5,7 @@ defaults:
 
 method:
   name: iobate
+  tuned_on: [acter/equi, acter/wind]
   tagger:
     decoder: iob+span
     all_golds: true

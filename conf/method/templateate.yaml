@@ -6,6 +6,7 @@ defaults:
 
 method:
   name: templateate
+  tuned_on: [acter/equi]
   ranker:
     loss: verdict
     rarity: 0.5

@@ -45,11 +45,11 @@ def _parser() -> argparse.ArgumentParser:
 
 def _run(arguments: Sequence[str]) -> int:
     from atebench.sweep import run_sweep
-    from atebench.table import print_comparison
 
-    runs = run_sweep(arguments)
-    print_comparison(runs)
-    return 0 if all(run.metrics()["complete"] for run in runs) else _INCOMPLETE
+    sweep = run_sweep(arguments)
+    for o in sweep.outcomes: print(o.overrides, o.state, o.reason if o.state != "finished" else "")
+    for r in sweep.runs: m = r.metrics(); print("measured", r.path.name, {k: round(100 * m[k], 2) for k in ("f1", "f1@5", "f1@10", "f1@15", "f1@M", "present/f1@3", "val/f1") if k in m}, round(m["fit_seconds"]), round(m["extract_seconds"]))
+    return 0
 
 
 def _score(options: argparse.Namespace) -> None:

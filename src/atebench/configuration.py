@@ -12,12 +12,13 @@ from hydra.utils import get_object, instantiate
 from omegaconf import DictConfig, OmegaConf
 
 from atedata.errors import UserError, require_one_of
-from atedata.sources import TermSource
+from atedata.sources import Source
+from atedata.splits import Split
 
 _PACKAGE = Path(__file__).parent
 # A wheel holds conf/ inside the package; a checkout has it beside src/.
 CONF_DIR = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"
-_METHOD_PACKAGES = ("atebench", "atemodels", "iobate", "promptate", "templateate")
+_METHOD_PACKAGES = ("atebench", "atemodels", "iobate", "promptate", "rankate", "templateate")
 
 OmegaConf.register_new_resolver("names", lambda jobs: ",".join(jobs), replace=True)
 
@@ -29,15 +30,20 @@ def compose_config(overrides: Sequence[str]) -> DictConfig:
         return compose("config", list(overrides))
 
 
-def build(node: DictConfig) -> Any:
+def build(node: DictConfig, **more: Any) -> Any:
     try:
-        return instantiate(node, _convert_="all")
+        return instantiate(node, _convert_="all", **more)
     except InstantiationException as error:
         if isinstance(error.__cause__, UserError):
             raise error.__cause__ from None
         if isinstance(error.__cause__, TypeError) and "keyword" in str(error.__cause__):
             raise UserError(f"a setting is unknown or missing: {error.__cause__}") from None
         raise
+
+
+def build_split(node: DictConfig) -> Split:
+    split: Split = build(node, sources=lambda name: corpus_source(name) if name in corpus_names() else None)
+    return split
 
 
 def build_stored(node: DictConfig) -> Any:
@@ -60,12 +66,12 @@ def _check_stored(value: object) -> None:
 
 
 def corpus_names() -> list[str]:
-    return sorted(path.stem for path in (CONF_DIR / "data").glob("*.yaml"))
+    return sorted(path.stem for path in (CONF_DIR / "data").glob("*.yaml") if path.stem != "custom")
 
 
-def corpus_source(name: str) -> TermSource:
+def corpus_source(name: str) -> Source:
     require_one_of("the corpus", name, corpus_names())
-    source: TermSource = build(OmegaConf.load(CONF_DIR / "data" / f"{name}.yaml").corpus)
+    source: Source = build(OmegaConf.load(CONF_DIR / "data" / f"{name}.yaml").corpus)
     return source
 
 

@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,7 +16,7 @@ from atebench.configuration import compose_config
 from atebench.job import Job
 from atebench.runfolder import RunFolder, read_predictions
 from atedata.documents import Corpus, Document, Span
-from atedata.errors import UserError
+from atedata.errors import ImpossibleCombination, UserError
 from atedata.method import Account, Method, Prediction, Task
 from atedata.storage import link_tree
 from atedata.tags import ranges_of
@@ -43,7 +44,8 @@ class Ensemble(Method):
     def _job(self, member: str, **data: Any) -> Job:
         config = compose_config([f"seed={self.shared['seed']}", *shlex.split(str(member))])
         # A member keeps its own choice of training data unless the ensemble has made one.
-        chosen = {key: config.data[key] for key in ("train", "train_langs") if self.shared["data"][key] is None}
+        chosen = {key: config.data[key] for key in ("train_langs",) if self.shared["data"][key] is None}
+        chosen |= {"train": config.data.train} if config.data.train is not None else {}
         OmegaConf.set_struct(config, False)
         config.data = {**self.shared["data"], **chosen, **data}
         config.runs_dir, config.wandb = self.shared["runs_dir"], self.shared["wandb"]
@@ -60,13 +62,15 @@ class Ensemble(Method):
         return {f"member {number}": job.folder.path.name for number, job in enumerate(self._jobs, start=1)}
 
     def fit(self, task: Task) -> list[Prediction]:
+        if not task.val:
+            raise ImpossibleCombination("an ensemble needs a validation set")
         self._runs, self._tested = [job.run() for job in self._jobs], self._jobs[0].split.scored.documents
         documents = [document for corpus in task.val for document in corpus.documents]
         by_member = [
             [prediction for corpus in task.val for prediction in self._validation(member, run, corpus)]
             for member, run in zip(self.members, self._runs, strict=True)
         ]
-        evidence = _evidence(documents, by_member)
+        evidence = _evidence(documents, by_member, self.for_keyphrases)
         self._decision, _ = Decision.tuned(self._decoding, list(range(len(by_member))), evidence, task.val)
         return _with_failures(self._decision.predictions(evidence), by_member)
 
@@ -76,18 +80,37 @@ class Ensemble(Method):
         stored = {prediction.id: prediction for prediction in read_predictions(file)} if file.exists() else {}
         if all(document.id in stored for document in corpus.documents):
             return [stored[document.id] for document in corpus.documents]
-        return read_predictions(self._job(member, test="none", limit=None, lang=corpus.lang).run().predictions_file())
+        job = self._job(member, test="none", limit=None, lang=corpus.lang)
+        if job.split.scored.digest != corpus.digest:
+            raise ImpossibleCombination(f"the member {member!r} cannot be run on the ensemble's validation set")
+        return read_predictions(job.run().predictions_file())
+
+    def rehearse(self, task: Task, documents: Sequence[Document]) -> dict[str, float]:
+        totals: Counter[str] = Counter()
+        for member, job in zip(self.members, self._jobs, strict=True):
+            totals.update(own := job.rehearse())
+            for corpus in task.val if own and job.split.has_test else ():
+                totals.update(self._job(member, test="none", limit=None, lang=corpus.lang).rehearse())
+        return dict(totals)
 
     def extract(self, documents: Sequence[Document]) -> list[Prediction]:
         if tuple(documents) == self._tested:
             by_member = [read_predictions(run.predictions_file()) for run in self._runs]
         else:
-            by_member = [run.load_method().extract(documents) for run in self._runs]
-        return _with_failures(self._decision.predictions(_evidence(documents, by_member)), by_member)
+            by_member = [method.extract(documents) for method in self.parts()]
+        evidence = _evidence(documents, by_member, self._decision.per_document)
+        return _with_failures(self._decision.predictions(evidence), by_member)
+
+    def parts(self) -> list[Method]:
+        return self._loaded
+
+    @cached_property
+    def _loaded(self) -> list[Method]:
+        return [run.load_method() for run in self._runs]
 
     def account(self) -> Account:
         members = [run.metrics() for run in self._runs]
-        costs = {key for metrics in members for key in metrics if key.endswith(("_seconds", "_tokens"))}
+        costs = {key for metrics in members for key in metrics if key.endswith(("_seconds", "_tokens", "cost"))}
         return Account(
             " + ".join(dict.fromkeys(metrics["model"] for metrics in members)),
             {
@@ -95,6 +118,10 @@ class Ensemble(Method):
                 **{f"members/{key}": sum(metrics.get(key, 0) for metrics in members) for key in sorted(costs)},
             },
             used_unlabelled_text=any(metrics["used_unlabelled_text"] for metrics in members),
+            supervised=any(metrics["supervised"] for metrics in members),
+            tuned_on=tuple(domain for job in self._jobs for domain in getattr(job.method, "tuned_on", ())),
+            # The members' own runs have that check.
+            shown=None,
         )
 
     def save(self, folder: Path) -> None:
@@ -112,7 +139,7 @@ class Ensemble(Method):
         self._decision = Decision.read(folder / "decision.json")
 
 
-def _evidence(documents: Sequence[Document], by_member: Sequence[Sequence[Prediction]]) -> Evidence:
+def _evidence(documents: Sequence[Document], by_member: Sequence[Sequence[Prediction]], per_document: bool) -> Evidence:
     """Members take the place of a network's outputs."""
     places, rows = [], []
     for index, (document, *predictions) in enumerate(zip(documents, *by_member, strict=True)):
@@ -125,7 +152,7 @@ def _evidence(documents: Sequence[Document], by_member: Sequence[Sequence[Predic
         for span, (first, stop) in zip(scores, ranges_of(words, scores), strict=True):
             places.append((index, *span, stop - first))
         rows.append(np.array(list(scores.values())).reshape(-1, len(by_member)))
-    return Evidence(documents, ScoredSpans.joined(places, rows, len(by_member)))
+    return Evidence(documents, ScoredSpans.joined(places, rows, len(by_member)), per_document)
 
 
 def _with_failures(predictions: list[Prediction], by_member: Sequence[Sequence[Prediction]]) -> list[Prediction]:

@@ -5,7 +5,7 @@ import io
 import json
 import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -17,20 +17,25 @@ from atedata.errors import UserError
 from atedata.matching import TermMatcher
 from atedata.method import Method, Phrase, Prediction, best_phrases
 from atedata.storage import write_atomically
-from atedata.tables import as_cell, read_text
+from atedata.files import read_text
+from atedata.tables import as_cell
 
 FORMAT_VERSION = 1
 
 
+def _fields(value: Phrase | Prediction) -> dict[str, Any]:
+    return {name: field for name, field in vars(value).items() if field is not None}
+
+
 def read_predictions(path: Path) -> list[Prediction]:
     predictions = []
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
+    for number, line in enumerate(read_text(path, limit=None).split("\n"), start=1):
         if not line.strip():
             continue
         try:
             record = json.loads(line)
             phrases = tuple(
-                Phrase(phrase["text"], phrase["score"], tuple(map(tuple, phrase["spans"])), phrase["accepted"])
+                Phrase(**{**phrase, "spans": tuple(map(tuple, phrase["spans"]))})
                 for phrase in record["phrases"]
             )
             predictions.append(Prediction(record["id"], phrases, tuple(record["failures"])))
@@ -57,8 +62,12 @@ class RunFolder:
 
     def load_method(self) -> Method:
         """The run's method, ready to extract from other documents."""
-        self.metrics()
-        method: Method = build_stored(self.config().method)
+        metrics, settings = self.metrics(), self.config().method
+        if "trainer" in settings:
+            # The model runs on what this machine has, not on the device that trained it.
+            settings.trainer.accelerator = "auto"
+        method: Method = build_stored(settings)
+        method.for_keyphrases = metrics["task"] == "keyphrases"
         method.load(self.model_dir)
         return method
 
@@ -76,6 +85,14 @@ class RunFolder:
         content = json.dumps({"format_version": FORMAT_VERSION, **metrics}, indent=2, ensure_ascii=False)
         write_atomically(self.path / "metrics.json", content + "\n")
 
+    def analysis(self) -> dict[str, Any]:
+        """Empty for a run of which only the metrics and the configuration were kept."""
+        file = self.path / "analysis.json"
+        return dict(json.loads(file.read_bytes())) if file.exists() else {}
+
+    def write_analysis(self, analysis: Mapping[str, Any]) -> None:
+        write_atomically(self.path / "analysis.json", json.dumps(analysis, separators=(",", ":")))
+
     def config(self) -> DictConfig:
         config = OmegaConf.load(self.path / "config.yaml")
         assert isinstance(config, DictConfig)
@@ -88,7 +105,7 @@ class RunFolder:
         return self.path / ("predictions.val.jsonl" if validation else "predictions.jsonl")
 
     def write_predictions(self, predictions: Sequence[Prediction], validation: bool = False) -> None:
-        lines = (json.dumps(asdict(prediction), ensure_ascii=False) + "\n" for prediction in predictions)
+        lines = (json.dumps(prediction, default=_fields) + "\n" for prediction in predictions)
         write_atomically(self.predictions_file(validation), "".join(lines))
 
     def write_terms(self, predictions: Sequence[Prediction], documents: Sequence[Document]) -> None:

@@ -1,52 +1,155 @@
-"""`atebench run`: Hydra's command line around one job or many."""
+"""`atebench run`: Hydra's command line around one job or many. A job may run in another process or on another node."""
 
+import json
+import logging
 import os
-import shlex
+import shutil
 import sys
-import tempfile
+import time
+import traceback
+import uuid
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
 from unittest.mock import patch
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
 from hydra.errors import HydraException
+from hydra.types import RunMode
 from omegaconf import DictConfig
 from omegaconf.errors import OmegaConfBaseException
 
-from atebench.configuration import CONF_DIR, compose_config
+from atebench.configuration import CONF_DIR, compose_config, plain
 from atebench.job import Job
+from atebench.overrides import job_overrides, with_quoted_paths
 from atebench.runfolder import RunFolder
-from atedata.errors import UserError, require_one_of
+from atedata.errors import ImpossibleCombination, UserError
+from atedata.storage import write_atomically
+from promptate.llm.budget import LEDGER_VARIABLE
+
+log = logging.getLogger(__name__)
+
+_DRY_RUN = "--dry-run"
 
 
-def job_overrides(experiment: DictConfig, job: str, users: Sequence[str]) -> list[str]:
-    """An experiment's named job is a line of overrides. The user's own come after it, and win."""
-    require_one_of("job", job, list(experiment.jobs))
-    return [*shlex.split(experiment.jobs[job]), *users]
+@dataclass
+class Outcome:
+    number: int
+    overrides: str
+    # finished, rehearsed, left out or failed. A job that was killed stays as it started.
+    state: str = "failed"
+    reason: str = "it was killed; run the sweep again to resume it"
+    exit_status: int = 1
+    folder: str | None = None
+    usage: dict[str, float] = field(default_factory=dict)
+    wandb: dict[str, Any] = field(default_factory=dict)
 
 
-def run_sweep(arguments: Sequence[str]) -> list[RunFolder]:
-    finished: list[RunFolder] = []
+@dataclass(frozen=True)
+class Sweep:
+    outcomes: list[Outcome]
 
-    @hydra.main(config_path=str(CONF_DIR), config_name="config", version_base="1.3")
-    def job(config: DictConfig) -> None:
-        if config.job is not None:
-            config = compose_config(job_overrides(config, config.job, HydraConfig.get().overrides.task))
-        finished.append(Job(config).run())
+    def with_state(self, state: str) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if outcome.state == state]
 
-    # Hydra reads sys.argv, and only with HYDRA_FULL_ERROR does it leave errors to its caller.
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        patch.object(sys, "argv", ["atebench run", *arguments]),
-        patch.dict(os.environ, HYDRA_FULL_ERROR="1", ATEBENCH_HYDRA_DIR=scratch),
-    ):
-        try:
-            job()
-        except (HydraException, OmegaConfBaseException) as error:
-            raise UserError(_one_line(error)) from error
-    return finished
+    @property
+    def runs(self) -> list[RunFolder]:
+        return list(dict.fromkeys(RunFolder(Path(str(each.folder))) for each in self.with_state("finished")))
 
 
 def _one_line(error: BaseException) -> str:
     lines = [line.strip() for line in str(error).split("Config search path")[0].splitlines() if line.strip()]
     return " ".join(lines) or (_one_line(error.__cause__) if error.__cause__ else type(error).__name__)
+
+
+def show_progress() -> None:
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("atebench").setLevel(logging.INFO)
+
+
+def _attempt(config: DictConfig, outcome: Outcome, sweep_dir: Path) -> None:
+    launch = HydraConfig.get()
+    if config.job is not None:
+        config = compose_config(job_overrides(config, config.job, launch.overrides.task))
+    if config.wandb.group is None:
+        config.wandb.group = launch.runtime.choices.get("experiment") or (sweep_dir.name if launch.mode == RunMode.MULTIRUN else None)
+    job = Job(config)
+    outcome.folder, outcome.wandb = str(job.folder.path.resolve()), plain(config.wandb)
+    if (sweep_dir / _DRY_RUN).exists():
+        outcome.usage, outcome.state = job.rehearse(), "rehearsed"
+    else:
+        job.run()
+        outcome.state = "finished"
+
+
+def _run_job(config: DictConfig) -> None:
+    """Launchers return nothing to the command, so each job leaves its outcome in the sweep's folder."""
+    launch = HydraConfig.get()
+    sweep_dir, is_one_of_many = Path(launch.sweep.dir), launch.mode == RunMode.MULTIRUN
+    outcome = Outcome(launch.job.num if is_one_of_many else 0, " ".join(launch.overrides.task))
+    file = sweep_dir / f"{outcome.number}.json"
+    write_atomically(file, json.dumps(asdict(outcome)))
+    if not logging.getLogger().handlers:
+        show_progress()
+    try:
+        with patch.dict(os.environ, {LEDGER_VARIABLE: str(sweep_dir / "ledger")}):
+            _attempt(config, outcome, sweep_dir)
+    except Exception as error:
+        if not is_one_of_many:
+            raise
+        is_mistake = isinstance(error, UserError | HydraException | OmegaConfBaseException)
+        outcome.state = "left out" if isinstance(error, ImpossibleCombination) else "failed"
+        outcome.reason = _one_line(error) if is_mistake else f"{type(error).__name__}: {_one_line(error)}"
+        outcome.exit_status = getattr(error, "exit_status", 2 if is_mistake else 1)
+        if not is_mistake:
+            traceback.print_exc()
+    write_atomically(file, json.dumps(asdict(outcome)))
+
+
+def _sweep_dir(arguments: Sequence[str]) -> Path:
+    chosen = [argument for argument in arguments if argument.lstrip("+").startswith("runs_dir=")]
+    runs_dir = Path(str(compose_config(chosen).runs_dir)).expanduser().resolve()
+    return runs_dir / ".sweeps" / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{uuid.uuid4().hex[:6]}"
+
+
+def run_sweep(arguments: Sequence[str]) -> Sweep:
+    arguments = with_quoted_paths(arguments)
+    try:
+        folder = _sweep_dir(arguments)
+        try:
+            folder.mkdir(parents=True)
+        except OSError as error:
+            raise UserError(f"cannot write to runs_dir {folder.parents[1]}: {error.strerror}") from error
+        return _launch(arguments, folder)
+    except (HydraException, OmegaConfBaseException) as error:
+        raise UserError(_one_line(error)) from error
+
+
+def _launch(arguments: Sequence[str], folder: Path) -> Sweep:
+    if _DRY_RUN in arguments:
+        (folder / _DRY_RUN).touch()
+    outcomes: list[Outcome] = []
+    try:
+        # Hydra reads sys.argv, and only with HYDRA_FULL_ERROR does it leave errors to its caller.
+        with (
+            patch.object(sys, "argv", ["atebench run", *(each for each in arguments if each != _DRY_RUN)]),
+            patch.dict(os.environ, HYDRA_FULL_ERROR="1", ATEBENCH_SWEEP=str(folder)),
+        ):
+            hydra.main(config_path=str(CONF_DIR), config_name="config", version_base="1.3")(_run_job)()
+    except Exception as error:
+        # A launcher gives up when one of its processes dies. The outcomes say which.
+        if not (folder / "multirun.yaml").exists() or not list(folder.glob("*.json")):
+            raise
+        outcomes.append(Outcome(sys.maxsize, "the launcher", reason=f"{type(error).__name__}: {_one_line(error)}"))
+    finally:
+        outcomes += [Outcome(**json.loads(file.read_bytes())) for file in folder.glob("*.json")]
+        # A cluster's logs are worth keeping after a failure.
+        if not ((folder / ".submitit").exists() and any(outcome.state == "failed" for outcome in outcomes)):
+            shutil.rmtree(folder, ignore_errors=True)
+            for parent in folder.parents[:2]:
+                with suppress(OSError):
+                    parent.rmdir()
+    return Sweep(sorted(outcomes, key=lambda outcome: outcome.number))

@@ -1,7 +1,7 @@
 """Raw text with everything else as character offsets into it."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -27,10 +27,13 @@ class Document:
     text: str
     lang: str
     domain: str
-    sentences: tuple[Sentence, ...]
+    sentences: Sequence[Sentence]
 
     def words(self, sentence: Sentence) -> list[str]:
         return [self.text[start:end] for start, end in sentence]
+
+    def text_of(self, words: Sentence) -> str:
+        return self.text[words[0][0] : words[-1][1]]
 
     @cached_property
     def digest(self) -> str:
@@ -43,6 +46,13 @@ class Annotation:
 
     terms: Mapping[str, str]
     mentions: Mapping[str, tuple[Span, ...]]
+
+    def terms_in(self, document: Document) -> Collection[str]:
+        """The keys of the phrases that are right answers wherever they stand in this document."""
+        return self.terms
+
+    def mentions_in(self, document: Document) -> Sequence[Span]:
+        return self.mentions[document.id]
 
 
 @dataclass(frozen=True)
@@ -63,6 +73,10 @@ class Corpus:
     @property
     def annotation(self) -> Annotation:
         return self.annotations[self.gold]
+
+    @property
+    def sentence_count(self) -> int:
+        return sum(len(document.sentences) for document in self.documents)
 
     @cached_property
     def digest(self) -> str:

@@ -6,6 +6,12 @@ from collections.abc import Collection
 class UserError(Exception):
     """Shown as one line, without a traceback."""
 
+    exit_status = 2
+
+
+class ImpossibleCombination(UserError):
+    """Settings that are each right, but not together. A sweep leaves the job out."""
+
 
 def require_one_of(setting: str, value: object, choices: Collection[object]) -> None:
     if value not in list(choices):

@@ -28,15 +28,15 @@ class Example:
     @property
     def terms(self) -> set[str]:
         """The marked terms and the gold entries nested in them or elsewhere in the sentence."""
-        text = self.document.text
+        text, gold = self.document.text, self.corpus.annotation.terms_in(self.document)
         marked = {term_key(text[slice(*span_of(self.sentence, words))]) for words in self.mentions}
-        return marked | {key for key, _ in TermMatcher(self.corpus.annotation.terms).find(text, self.sentence)}
+        return marked | {key for key, _ in TermMatcher(gold).find(text, self.sentence)}
 
     def as_corpus(self) -> Corpus:
         """A corpus with no label but this sentence's."""
         document = replace(self.document, sentences=(self.sentence,))
         annotation = Annotation(
-            {term: label for term, label in self.corpus.annotation.terms.items() if term in self.terms},
+            {term: self.corpus.annotation.terms[term] for term in sorted(self.terms & {*self.corpus.annotation.terms})},
             {document.id: tuple(span_of(self.sentence, words) for words in self.mentions)},
         )
         return replace(self.corpus, documents=(document,), annotations={self.corpus.gold: annotation})
@@ -45,7 +45,7 @@ class Example:
 def labelled_sentences(corpus: Corpus) -> Iterator[Example]:
     for document in corpus.documents:
         words = [word for sentence in document.sentences for word in sentence]
-        stops = dict(ranges_of(words, corpus.annotation.mentions[document.id]))
+        stops = dict(ranges_of(words, corpus.annotation.mentions_in(document)))
         offset = 0
         for sentence in document.sentences:
             firsts = [first for first in range(offset, offset + len(sentence)) if first in stops]

@@ -17,6 +17,8 @@ class Phrase:
     score: float
     spans: tuple[Span, ...] = ()
     accepted: bool = True
+    # Which step of a method proposed it; the evaluator scores each source apart.
+    source: str | None = None
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,10 @@ class Prediction:
     @classmethod
     def ranked(cls, id: str, phrases: Iterable[Phrase], failures: Iterable[str] = ()) -> "Prediction":
         return cls(id, tuple(sorted(phrases, key=lambda phrase: -phrase.score)), tuple(failures))
+
+    @property
+    def accepted(self) -> list[Phrase]:
+        return [phrase for phrase in self.phrases if phrase.accepted]
 
 
 def best_phrases(predictions: Iterable[Prediction]) -> dict[str, Phrase]:
@@ -59,6 +65,8 @@ class Task:
     # Where trained models are kept for other runs that need the same one.
     model_store: Path
     wandb_run: Any = None
+    # Whether the validation set is of the test set's own domain.
+    val_is_target: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,6 +78,12 @@ class Account:
     provenance: str = "measured"
     notes: tuple[str, ...] = ()
     used_unlabelled_text: bool = False
+    # Whether weights were learned from the training labels.
+    supervised: bool = False
+    # The CORPUS/DOMAIN pairs on whose scores the method's settings were chosen.
+    tuned_on: tuple[str, ...] = ()
+    # The text and the answers of every demonstration that a prompt showed; None where that is unknown.
+    shown: Sequence[tuple[str, Sequence[str]]] | None = ()
 
 
 @dataclass(kw_only=True)
@@ -80,6 +94,9 @@ class Method(ABC):
     version: ClassVar[int]
 
     name: str = field(compare=False)
+    # Not settings: whoever runs the method says what is wanted of it, and whose text it reads.
+    for_keyphrases: bool = field(default=False, init=False, compare=False)
+    private: bool = field(default=True, init=False, compare=False)
 
     @property
     def wants_in_domain_examples(self) -> bool:
@@ -100,6 +117,14 @@ class Method(ABC):
 
     @abstractmethod
     def account(self) -> Account: ...
+
+    def parts(self) -> Sequence["Method"]:
+        """The methods that a loaded one consists of."""
+        return ()
+
+    def rehearse(self, task: Task, documents: Sequence[Document]) -> dict[str, float]:
+        """The requests, tokens and cost that `fit` and `extract` would pay for, with nothing sent or trained."""
+        return {}
 
     def save(self, folder: Path) -> None:
         """Create `folder` with what `load` needs. Methods that learn nothing create nothing."""

@@ -21,21 +21,25 @@ _TIMEOUT_SECONDS = 60
 
 
 @dataclass(frozen=True, kw_only=True)
-class TermSource(ABC):
-    """A family of corpora: domains by languages, each with the same gold standards."""
-
+class Source:
     name: str
     version: str
     licence: str
     citation: str
+    # Shown under every table that has a score on this corpus.
+    note: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TermSource(Source, ABC):
+    """A family of corpora: domains by languages, each with the same gold standards."""
+
     languages: list[str]
     # Short name to subject in plain words.
     domains: dict[str, str]
     golds: list[str]
     # Never trained on by default while there is no test set.
     reserved_domain: str
-    # Shown under every table that has a score on this corpus.
-    note: str | None = None
 
     def load(self, lang: str, domain: str, gold: str, tokenised: bool = False) -> Corpus:
         require_one_of(f"the language of {self.name}", lang, self.languages)
@@ -48,13 +52,20 @@ class TermSource(ABC):
     def _read(self, lang: str, domain: str, gold: str, tokenised: bool) -> Corpus: ...
 
 
+def mirrored(mirror_path: str) -> Path | None:
+    """The file under ATEBENCH_MIRROR, when that is set."""
+    if not (mirror := os.environ.get("ATEBENCH_MIRROR")):
+        return None
+    path = Path(mirror).expanduser() / mirror_path
+    if not path.is_file():
+        raise UserError(f"ATEBENCH_MIRROR is set, but {path} is missing")
+    return path
+
+
 @contextmanager
 def open_remote(url: str, mirror_path: str) -> Iterator[IO[bytes]]:
     """The file at `url`, or its copy under ATEBENCH_MIRROR when that is set."""
-    if mirror := os.environ.get("ATEBENCH_MIRROR"):
-        path = Path(mirror).expanduser() / mirror_path
-        if not path.is_file():
-            raise UserError(f"ATEBENCH_MIRROR is set, but {path} is missing; it is a copy of {url}")
+    if path := mirrored(mirror_path):
         with path.open("rb") as copy:
             yield copy
         return

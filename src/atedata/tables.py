@@ -3,18 +3,19 @@
 import csv
 import io
 import re
+import sys
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
-from bs4.dammit import UnicodeDammit
-
 from atedata.errors import UserError
+from atedata.files import MAX_BYTES, open_package, read_text, reading
 
-MAX_BYTES = 200_000_000
 _HEADINGS = ("term", "terms", "terme", "termes", "termen", "candidate", "candidates", "keyphrase", "keyword", "phrase")
 _SEPARATORS = "\t;,|"
 # Rows that may stand above a heading.
 _TITLE_ROWS = 5
+_NO_COLUMN = sys.maxsize - 1
 _NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:e[-+]?\d+)?%?", re.IGNORECASE)
 _FORMULA = re.compile(r"'*[=+\-@]")
 
@@ -24,48 +25,69 @@ def as_cell(text: str) -> str:
     return "'" + text if _FORMULA.match(text) else text
 
 
-def read_text(path: Path) -> str:
+def read_rows(path: Path, headings: Sequence[str] = _HEADINGS) -> list[list[str]]:
+    """Of a text table, or of a workbook's first sheet. A row with one of `headings` shows which the separator is."""
+    if path.suffix.lower() == ".xlsx":
+        return _sheet(path)
+    text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise UserError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB")
-        text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    except OSError as error:
-        raise UserError(f"cannot read {path}: {error.strerror}") from error
-    if text is None or "\0" in text:
-        raise UserError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV (UTF-8)")
-    return text
+        # A cell may be a whole document.
+        csv.field_size_limit(MAX_BYTES)
+        return _rows(text, path.suffix.lower() == ".csv", headings)
+    except csv.Error as error:
+        raise UserError(f"{path} is not a table: {error}") from error
+
+
+def _sheet(path: Path) -> list[list[str]]:
+    from openpyxl import load_workbook
+
+    with reading(path, "an Excel workbook"):
+        sheet = load_workbook(open_package(path), read_only=True, data_only=True).worksheets[0]
+        # Programs other than Excel often state the wrong size.
+        sheet.reset_dimensions()
+        return [["" if cell is None else str(cell).strip() for cell in row] for row in sheet.iter_rows(values_only=True)]
 
 
 def read_terms(path: Path) -> list[str]:
-    """A heading such as "term" names the column, and what stands above it is a title. Without one, the terms are in
-    the first column that is not numbers."""
-    text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
-    try:
-        rows = _rows(text, is_csv=path.suffix.lower() == ".csv")
-    except csv.Error as error:
-        raise UserError(f"{path} is not a term list: {error}") from error
-    heading = _heading(rows)
-    if heading:
+    return [row[0] for row in read_columns(path)]
+
+
+def read_columns(path: Path, *others: str, required: bool = True) -> list[tuple[str, ...]]:
+    """The terms, each with its cells under the headings `others`.
+
+    A heading such as "term" names the column, and what stands above it is a title. Without one, the terms are in the
+    first column that is not numbers, and the others follow it.
+    """
+    rows = read_rows(path)
+    if heading := find_heading(rows, _HEADINGS):
         above, column = heading
         if above and len(rows[above]) == 1 and any(rows[above - 1]):
             raise UserError(
                 f"{path}, line {above + 1}: is {rows[above][0]!r} a heading or a term? "
                 "Remove the title above a heading, or put a heading in the first line"
             )
-        rows = rows[above + 1 :]
+        names, rows = [cell.lower() for cell in rows[above]], rows[above + 1 :]
+        if required and (missing := [name for name in others if name not in names]):
+            raise UserError(f'{path} has no column headed "{missing[0]}"')
+        columns = [column, *(names.index(name) if name in names else _NO_COLUMN for name in others)]
     else:
         column = _first_text_column(rows, path)
-    cells = (row[column] for row in rows if column < len(row) and row[column])
-    return [cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell for cell in cells]
+        columns = [column, *(column + 1 + place if required else _NO_COLUMN for place in range(len(others)))]
+    table = (tuple(_from_cell("".join(row[column : column + 1])) for column in columns) for row in rows)
+    return [row for row in table if row[0]]
 
 
-def _rows(text: str, is_csv: bool) -> list[list[str]]:
+def _from_cell(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _rows(text: str, is_csv: bool, headings: Sequence[str]) -> list[list[str]]:
     if declared := re.match(r'"?sep=(.)"?\n', text):
         return _split(text[declared.end() :], declared[1])
     lines = [line for line in text.split("\n") if line.strip()]
     for separator in _SEPARATORS:
         top = _split("\n".join(lines[: _TITLE_ROWS + 1]), separator)
-        heading = _heading(top)
+        heading = find_heading(top, headings)
         if heading and len(top[heading[0]]) > 1:
             return _split(text, separator)
     for separator in _SEPARATORS:
@@ -92,12 +114,12 @@ def _has_number_column(text: str, separator: str) -> bool:
     return bool(rows) and all(_NUMBER.fullmatch(row[-1]) for row in rows[1:] or rows)
 
 
-def _heading(rows: list[list[str]]) -> tuple[int, int] | None:
+def find_heading(rows: list[list[str]], headings: Sequence[str]) -> tuple[int, int] | None:
     """Its row and column."""
     filled = (index for index, row in enumerate(rows) if any(row))
     for index in islice(filled, _TITLE_ROWS + 1):
         cells = [cell.lower() for cell in rows[index]]
-        for heading in _HEADINGS:
+        for heading in headings:
             # In a row of data, such a word is a term or a label like any other.
             if heading in cells and not any(_NUMBER.fullmatch(cell) for cell in cells):
                 column = cells.index(heading)

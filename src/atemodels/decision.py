@@ -1,7 +1,7 @@
 """Which candidates are terms: a score from the corpus's evidence and a threshold, both set on the validation domain."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from atedata.documents import Corpus
 from atedata.errors import require_between, require_one_of
+from atedata.keyphrases import Keyphrases
 from atedata.method import Prediction
+from atedata.stems import stemmed
 from atemodels.evidence import Evidence, Floats
 from atemodels.features import term_features
 from eval.terms import best_threshold, count_terms
@@ -39,6 +41,18 @@ def _regression(features: Floats, is_term: NDArray[np.bool_]) -> tuple[list[floa
     return regression.coef_[0].tolist(), float(regression.intercept_[0])
 
 
+def _entries(evidence: Evidence, corpus: Corpus) -> tuple[dict[int, str], Collection[str]]:
+    """The entry that each of the corpus's rows would make in its list, and the gold list."""
+    gold, groups = corpus.annotation, {evidence.group_of(document): document for document in corpus.documents}
+    rows = [(row, key, document) for group, document in groups.items() for key, row in evidence.groups[group].items()]
+    if not isinstance(gold, Keyphrases):
+        return {row: key for row, key, _ in rows}, gold.terms
+    return (
+        {row: f"{document.id}|{stemmed(key)}" for row, key, document in rows},
+        {f"{document.id}|{stems}" for document in corpus.documents for stems in gold.stems(document)},
+    )
+
+
 @dataclass(frozen=True)
 class Decision:
     """`outputs` are the network's outputs that answer for the chosen gold standard. No `weights` is `max`."""
@@ -47,6 +61,8 @@ class Decision:
     threshold: float = 0.0
     weights: list[float] = field(default_factory=list)
     bias: float = 0.0
+    # Keyphrases are decided for each document, terms for the collection.
+    per_document: bool = False
 
     def scores(self, evidence: Evidence) -> Floats:
         if not self.weights:
@@ -63,15 +79,16 @@ class Decision:
     ) -> tuple["Decision", float]:
         """The decision, and its mean F1 on `corpora`."""
         is_term = np.zeros(len(evidence.frequency), dtype=bool)
-        for corpus in corpora:
-            rows = evidence.groups[corpus.lang, corpus.documents[0].domain]
-            is_term[[row for key, row in rows.items() if key in corpus.annotation.terms]] = True
-        decision = cls(outputs)
+        entries = [_entries(evidence, corpus) for corpus in corpora]
+        for names, gold in entries:
+            is_term[[row for row, name in names.items() if name in gold]] = True
+        decision = cls(outputs, per_document=evidence.per_document)
         if decoding.score == "evidence" and min(is_term.sum(), (~is_term).sum()) >= _LEAST_PER_CLASS:
             weights, bias = _regression(term_features(evidence, outputs), is_term)
-            decision = cls(outputs, weights=weights, bias=bias)
+            decision = replace(decision, weights=weights, bias=bias)
         scores = decision.scores(evidence)
-        lists = [(evidence.term_scores(corpus.documents[0], scores), corpus.annotation.terms) for corpus in corpora]
+        # Where several rows are one entry, the last and highest stays.
+        lists = [({names[row]: float(scores[row]) for row in sorted(names, key=scores.item)}, gold) for names, gold in entries]
         threshold = best_threshold(lists)[0] if decoding.threshold is None else decoding.threshold
         f1 = [
             count_terms((key for key, score in terms.items() if score >= threshold and score > 0), gold).f1

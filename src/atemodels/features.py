@@ -36,7 +36,8 @@ def term_features(evidence: Evidence, outputs: list[int]) -> Floats:
             if probability[kind].any():
                 counted[kind] -= np.average(counted[kind], axis=0, weights=probability[kind])
     sureness = [_logit(evidence.highest[:, outputs]), _logit(evidence.mean[:, outputs])]
-    return np.column_stack([*sureness, is_single, np.log(evidence.words), counted])
+    earliness = [np.log(evidence.first_offset + 20)] if evidence.per_document else []
+    return np.column_stack([*sureness, is_single, np.log(evidence.words), counted, *earliness])
 
 
 def _relatives(evidence: Evidence, probability: Floats) -> Floats:

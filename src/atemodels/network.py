@@ -1,8 +1,8 @@
-"""What a trained method supplies: a network that gives spans of text a probability."""
+"""What a trained method supplies: a network with a loss and, for most, a probability for spans of text."""
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,28 +16,16 @@ from atemodels.hardware import Hardware
 Row = dict[str, Any]
 
 
-class Network(nn.Module, ABC):
+class Pretrained(nn.Module):
     def __init__(self, pretrained: Any, tokenizer: Any) -> None:
         super().__init__()
         self.pretrained, self.tokenizer = pretrained, tokenizer
-
-    @abstractmethod
-    def rows(self, corpus: Corpus, rng: random.Random) -> list[Row]: ...
-
-    @abstractmethod
-    def collate(self, rows: list[Row]) -> Any: ...
-
-    @abstractmethod
-    def loss(self, batch: Any) -> Tensor: ...
-
-    @abstractmethod
-    def score(self, documents: Sequence[Document], hardware: Hardware) -> ScoredSpans: ...
 
     def save(self, folder: Path) -> None:
         self.pretrained.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
 
-    def prepare_training(self, hardware: Hardware, documents: Sequence[Document]) -> None:
+    def prepare_training(self, hardware: Hardware, documents: Iterable[Document] = ()) -> None:
         """`documents` are all that will be trained on."""
         self._choose_attention(hardware)
 
@@ -51,8 +39,25 @@ class Network(nn.Module, ABC):
         self._choose_attention(hardware)
         self.requires_grad_(False).eval().to(hardware.device, hardware.dtype)
 
+
+class Trainable(Pretrained, ABC):
+    @abstractmethod
+    def collate(self, rows: list[Row]) -> Any: ...
+
+    @abstractmethod
+    def loss(self, batch: Any) -> tuple[Tensor, int]:
+        """A sum and what it is divided by, so that processes can share a batch."""
+
     def parameter_groups(self, learning_rate: float) -> list[dict[str, Any]]:
         return [{"params": [weight for weight in self.parameters() if weight.requires_grad], "lr": learning_rate}]
+
+
+class Network(Trainable):
+    @abstractmethod
+    def rows(self, corpus: Corpus, rng: random.Random) -> list[Row]: ...
+
+    @abstractmethod
+    def score(self, documents: Sequence[Document], hardware: Hardware) -> ScoredSpans: ...
 
 
 def freeze(module: nn.Module, hardware: Hardware) -> None:

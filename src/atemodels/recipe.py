@@ -1,6 +1,6 @@
 """Training settings that are not Lightning's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from atedata.errors import require_between
 
@@ -19,10 +19,13 @@ class Recipe:
     drop_repeated_sentences: bool
     # Each epoch draws sentences until it has seen every term this often; None is all sentences.
     term_repeats: int | None
+    # An interrupted run loses at most this much training.
+    checkpoint_seconds: float = field(default=120, compare=False)
 
     def __post_init__(self) -> None:
         require_between("method.recipe.learning_rate", self.learning_rate, 0, 1)
         require_between("method.recipe.weight_decay", self.weight_decay, 0)
+        require_between("method.recipe.checkpoint_seconds", self.checkpoint_seconds, 0)
         require_between("method.recipe.warmup", self.warmup, 0, 0.99)
         for name in ("batch_tokens", "batch_size", "patience", "term_repeats"):
             if (value := getattr(self, name)) is not None:

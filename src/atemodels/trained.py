@@ -1,24 +1,26 @@
-"""The life of every trained method: train or reuse, tune on the validation domain, extract, save."""
+"""The life of a method that learns to score spans: train or reuse, tune on the validation set, extract, save."""
 
-import json
 import random
+import shutil
 import tempfile
 import time
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from atedata.documents import Corpus, Document
-from atedata.errors import UserError
+from atedata.errors import ImpossibleCombination
+from atedata.keyphrases import digests, has_keyphrases
 from atedata.method import Account, Method, Prediction, Task
 from atedata.sampling import distinct_sentences, favour_rare_terms
-from atedata.storage import build_once, digest, link_tree
+from atedata.storage import digest, link_tree
 from atemodels.decision import Decision, Decoding
 from atemodels.evidence import Evidence, ScoredSpans
 from atemodels.hub import revision
 from atemodels.recipe import Recipe
+from atemodels.store import Workshop, trained_once, trainer_settings
 
 if TYPE_CHECKING:
     from atemodels.hardware import Hardware
@@ -34,12 +36,11 @@ class TrainedMethod(Method):
     decoding: Decoding
     trainer: dict[str, Any]
     seed: int
+    # The CORPUS/DOMAIN pairs on whose scores the recipe was chosen, which reports mark.
+    tuned_on: list[str] = field(default_factory=list, compare=False)
 
     def __post_init__(self) -> None:
-        if self.trainer.get("devices") != 1:
-            raise UserError(
-                "training runs on one device, so trainer.devices must be 1; choose it with CUDA_VISIBLE_DEVICES"
-            )
+        self.trainer = trainer_settings(self.trainer)
         self._loaded: Network | None = None
         self._in_store = False
         self._metrics: dict[str, float] = {}
@@ -50,7 +51,7 @@ class TrainedMethod(Method):
 
     def golds(self, task: Task) -> list[str]:
         """The gold standards that the network learns."""
-        return [task.gold]
+        return [task.train[0].gold]
 
     def outputs(self, golds: list[str], gold: str) -> list[int]:
         """The network's outputs that answer for `gold`."""
@@ -66,28 +67,29 @@ class TrainedMethod(Method):
         return {self.model: revision(self.model)}
 
     def fit(self, task: Task) -> list[Prediction]:
+        if not (task.train and task.val):
+            raise ImpossibleCombination(f"{self.name} needs training and validation data")
         golds = self.golds(task)
         # Decoding is left out: runs that differ only there, or in the test set, share one model. But a fixed
         # threshold also decides which epoch is kept.
         key = digest(
             [type(self).__name__, self.version, self.inputs(), self.network_settings(), self.recipe, self.trainer],
             [self.seed, golds, self.decoding.threshold],
-            [[corpus.digest for corpus in corpora] for corpora in (task.train, task.val)],
+            [digests(task.train), digests(task.val)],
         )
-        self._folder = build_once(task.model_store / key[:16], lambda folder: self._train(task, golds, folder))
+        self._folder, self._metrics = trained_once(task, key, self.trainer["devices"], self._train)
         self._loaded, self._in_store = None, True
-        self._metrics = json.loads((self._folder / "training.json").read_text(encoding="utf-8"))
         documents = _documents(task.val)
-        evidence = Evidence(documents, self._score(documents))
-        self._decision, _ = Decision.tuned(self.decoding, self.outputs(golds, task.gold), evidence, task.val)
+        evidence = Evidence(documents, self._score(documents), has_keyphrases(task.val[0]))
+        self._decision, _ = Decision.tuned(self.decoding, self.outputs(golds, task.train[0].gold), evidence, task.val)
         self._metrics["threshold"] = self._decision.threshold
         return self._decision.predictions(evidence)
 
     def extract(self, documents: Sequence[Document]) -> list[Prediction]:
-        return self._decision.predictions(Evidence(documents, self._score(documents)))
+        return self._decision.predictions(Evidence(documents, self._score(documents), self._decision.per_document))
 
     def account(self) -> Account:
-        return Account(self.model, self._metrics)
+        return Account(self.model, self._metrics, supervised=True, tuned_on=tuple(self.tuned_on))
 
     def save(self, folder: Path) -> None:
         link_tree(self._folder / "network", folder / "network")
@@ -103,70 +105,72 @@ class TrainedMethod(Method):
 
         return Hardware.choose(self.trainer)
 
+    def _scored_by(self, network: "Network", documents: Sequence[Document]) -> ScoredSpans:
+        started = time.perf_counter()
+        return replace(network.score(documents, self._hardware), seconds=time.perf_counter() - started)
+
     def _for_inference(self, folder: Path) -> "Network":
         network = self.load_network(folder)
         network.prepare_inference(self._hardware)
         return network
 
     def _score(self, documents: Sequence[Document]) -> ScoredSpans:
-        stored = _spans_file(self._folder, documents)
-        if self._in_store and stored.exists():
-            return ScoredSpans.read(stored)
-        self._loaded = self._loaded or self._for_inference(self._folder / "network")
-        spans = self._loaded.score(documents, self._hardware)
-        if self._in_store:
-            spans.write(stored)
+        stored = _spans_file(self._folder, documents) if self._in_store else None
+        if stored and stored.exists():
+            spans = ScoredSpans.read(stored)
+        else:
+            self._loaded = self._loaded or self._for_inference(self._folder / "network")
+            spans = self._scored_by(self._loaded, documents)
+            if stored:
+                spans.write(stored)
+        self._metrics["inference_seconds"] = spans.seconds
         return spans
 
     def sampler(
         self, network: "Network", corpora: Sequence[Corpus], golds: list[str]
-    ) -> Callable[[random.Random], list["Row"]]:
-        if self.recipe.drop_repeated_sentences:
-            corpora = [distinct_sentences(corpus) for corpus in corpora]
-
-        def rows(rng: random.Random) -> list["Row"]:
-            drawn = []
+    ) -> Callable[[random.Random], Iterator["Row"]]:
+        def rows(rng: random.Random) -> Iterator["Row"]:
             for corpus in corpora:
-                if self.recipe.term_repeats:
+                # Whether a phrase is a keyphrase depends on its whole document.
+                if self.recipe.drop_repeated_sentences and not has_keyphrases(corpus):
+                    corpus = distinct_sentences(corpus)
+                if self.recipe.term_repeats and not has_keyphrases(corpus):
                     terms = {term for gold in golds for term in corpus.annotations[gold].terms}
                     corpus = favour_rare_terms(corpus, self.recipe.term_repeats, terms, rng)
-                drawn += network.rows(corpus, rng)
-            return drawn
+                yield from network.rows(corpus, rng)
 
         return rows
 
-    def _train(self, task: Task, golds: list[str], folder: Path) -> None:
+    def _train(self, task: Task, workshop: Workshop) -> dict[str, float]:
         import torch
 
+        from atemodels.lightning_module import Lesson
         from atemodels.training import train
 
-        started = time.perf_counter()
         torch.manual_seed(self.seed)
+        golds = self.golds(task)
         network = self.new_network(golds)
-        network.prepare_training(self._hardware, _documents(task.train))
+        network.prepare_training(self._hardware, (document for corpus in task.train for document in corpus.documents))
         documents = _documents(task.val)
-        val = [replace(corpus, gold=golds[0]) for corpus in task.val]
+        val = [replace(corpus, gold=golds[0]) if golds[0] in corpus.annotations else corpus for corpus in task.val]
         selection = Decoding(score="max", threshold=self.decoding.threshold)
-        validations: list[ScoredSpans] = []
 
-        def validate() -> float:
+        def validate(number: int) -> float:
             # Through a saved copy, so that the model that is judged is exactly the one that is delivered.
-            with tempfile.TemporaryDirectory(dir=folder) as scratch, torch.random.fork_rng(devices=[]):
-                network.save(Path(scratch))
-                validations.append(self._for_inference(Path(scratch)).score(documents, self._hardware))
-            evidence = Evidence(documents, validations[-1])
+            with tempfile.TemporaryDirectory(dir=workshop.scratch) as copy:
+                network.save(Path(copy))
+                spans = self._scored_by(self._for_inference(Path(copy)), documents)
+            spans.write(workshop.scratch / f"validation-{number + 1}")
+            evidence = Evidence(documents, spans, has_keyphrases(val[0]))
             return Decision.tuned(selection, self.outputs(golds, golds[0]), evidence, val)[1]
 
-        rows = self.sampler(network, task.train, golds)
-        history = train(
-            network, self.recipe, rows, validate, seed=self.seed, settings=self.trainer, wandb_run=task.wandb_run
-        )
-        best = history.index(max(history))
-        validations[best].write(_spans_file(folder, documents))
-        network.save(folder / "network")
-        seconds = time.perf_counter() - started
-        metrics = {"validations": len(history), "best_validation": best + 1, "train_seconds": seconds}
-        (folder / "training.json").write_text(json.dumps(metrics), encoding="utf-8")
+        lesson = Lesson(network, self.recipe, self.sampler(network, task.train, golds), validate, self.seed)
+        metrics = train(lesson, self.trainer, workshop)
+        (workshop.product / "spans").mkdir()
+        best = workshop.scratch / f"validation-{metrics['best_validation']}"
+        shutil.copy(best, _spans_file(workshop.product, documents))
+        network.save(workshop.product / "network")
+        return metrics
 
 
 def _documents(corpora: Sequence[Corpus]) -> list[Document]:

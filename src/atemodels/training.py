@@ -1,156 +1,66 @@
-"""Training on Lightning, with early stopping and model selection by the validation domain's F1."""
+"""Training on Lightning, with early stopping, model selection on the validation set, and resumption."""
 
 import logging
-import random
 import sys
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import redirect_stdout
+from datetime import timedelta
 from typing import Any
 
+import datasets
 import pytorch_lightning as pl
-import torch
-from datasets import Dataset
+from lightning_fabric.plugins.environments import LightningEnvironment
 from lightning_fabric.utilities.exceptions import MisconfigurationException
 from pytorch_lightning.callbacks import EarlyStopping, TQDMProgressBar
 from pytorch_lightning.loggers import WandbLogger
-from torch.utils.data import DataLoader
+from pytorch_lightning.strategies import DDPStrategy
 
 from atedata.errors import UserError
-from atemodels.batching import batches_by_length
-from atemodels.hardware import Hardware, release_freed_memory
-from atemodels.network import Network, Row
-from atemodels.recipe import Recipe
+from atemodels.checkpoints import SafeCheckpoints
+from atemodels.hardware import Hardware
+from atemodels.lightning_module import MONITOR, Lesson, Training
+from atemodels.ranks import HelperFinished
+from atemodels.store import Workshop
 
-_MONITOR = "val/f1"
-_STEPS_BETWEEN_RELEASES = 50
+log = logging.getLogger("atebench.training")
 
-
-class _Training(pl.LightningModule):
-    def __init__(
-        self,
-        network: Network,
-        recipe: Recipe,
-        rows: Callable[[random.Random], list[Row]],
-        validate: Callable[[], float] | None,
-        seed: int,
-    ) -> None:
-        super().__init__()
-        self.network = network
-        self._recipe, self._rows, self._validate, self._seed = recipe, rows, validate, seed
-        self.history: list[float] = []
-        self.best_weights: dict[str, torch.Tensor] = {}
-
-    def train_dataloader(self) -> DataLoader[Any]:
-        rng = random.Random(f"{self._seed} train {self.current_epoch}")
-        rows = self._rows(rng)
-        if not rows:
-            raise UserError("the training data has no sentence to learn from")
-        dataset = Dataset.from_list(rows)
-        batches = batches_by_length(list(dataset["size"]), self._recipe.batch_tokens, self._recipe.batch_size, rng)
-        return DataLoader(dataset, batch_sampler=batches, collate_fn=self.network.collate)
-
-    def val_dataloader(self) -> list[int]:
-        # A term list is scored for the whole domain at once, so validation is a single step.
-        return [0]
-
-    def configure_optimizers(self) -> torch.optim.Optimizer:
-        return torch.optim.AdamW(
-            self.network.parameter_groups(self._recipe.learning_rate),
-            weight_decay=self._recipe.weight_decay,
-            fused=True,
-        )
-
-    def configure_gradient_clipping(
-        self,
-        optimizer: torch.optim.Optimizer,
-        gradient_clip_val: float | None = None,
-        gradient_clip_algorithm: str | None = None,
-    ) -> None:
-        # Lightning refuses to clip for a fused optimiser, whose gradients are still scaled under fp16.
-        if not gradient_clip_val:
-            return
-        scaler = getattr(self.trainer.precision_plugin, "scaler", None)
-        limit = gradient_clip_val * (scaler.get_scale() if scaler else 1)
-        clip = torch.nn.utils.clip_grad_value_ if gradient_clip_algorithm == "value" else torch.nn.utils.clip_grad_norm_
-        clip(self.network.parameters(), limit, foreach=self.device.type != "mps")
-
-    def on_train_batch_start(self, batch: Any, batch_idx: int) -> None:
-        # Epochs differ in length, so the schedule follows progress and not a step count.
-        epochs, steps = self.trainer.max_epochs or 0, self.trainer.max_steps
-        progress = max(
-            (self.current_epoch + (batch_idx + 0.5) / self.trainer.num_training_batches) / epochs if epochs > 0 else 0,
-            (self.global_step + 0.5) / steps if steps > 0 else 0,
-        )
-        warmup = self._recipe.warmup
-        factor = progress / warmup if progress < warmup else (1 - progress) / (1 - warmup)
-        for group in self.trainer.optimizers[0].param_groups:
-            group["lr"] = group.setdefault("peak_lr", group["lr"]) * factor
-
-    def on_train_batch_end(self, outputs: Any, batch: Any, batch_idx: int) -> None:
-        if batch_idx % _STEPS_BETWEEN_RELEASES == 0:
-            release_freed_memory()
-
-    def training_step(self, batch: Any, batch_idx: int) -> torch.Tensor:
-        loss = self.network.loss(batch)
-        self.log("train/loss", loss, prog_bar=True, batch_size=1)
-        return loss
-
-    def validation_step(self, batch: Any, batch_idx: int) -> None:
-        self.log(_MONITOR, self.validate_and_keep_best(), prog_bar=True, batch_size=1)
-
-    def validate_and_keep_best(self) -> float:
-        assert self._validate is not None
-        self.network.zero_grad()
-        release_freed_memory()
-        with torch.autocast(self.device.type, enabled=False):
-            f1 = self._validate()
-        if not self.history or f1 > max(self.history):
-            self.best_weights = {
-                name: weight.detach().to("cpu", copy=True)
-                for name, weight in self.network.named_parameters()
-                if weight.requires_grad
-            }
-        self.history.append(f1)
-        return f1
+# The other processes wait this long while the first validates.
+_PATIENCE_OF_HELPERS = timedelta(hours=12)
 
 
-def train(
-    network: Network,
-    recipe: Recipe,
-    rows: Callable[[random.Random], list[Row]],
-    validate: Callable[[], float] | None,
-    *,
-    seed: int,
-    settings: Mapping[str, Any],
-    wandb_run: Any = None,
-) -> list[float]:
-    """Leave the best weights in `network` (without `validate`, the last) and return each validation's F1.
-
-    `rows` is called for every epoch, so it may draw a new sample. `settings` are Lightning's own.
-    """
-    logging.getLogger("pytorch_lightning").setLevel(logging.WARNING)
-    logging.getLogger("pytorch_lightning.utilities.rank_zero").setLevel(logging.WARNING)
+def train(lesson: Lesson, settings: Mapping[str, Any], workshop: Workshop) -> dict[str, float]:
+    """Leave the best weights in the network, and return figures of the training. `settings` are Lightning's own."""
+    for name in ("pytorch_lightning", "pytorch_lightning.utilities.rank_zero", "lightning_fabric"):
+        logging.getLogger(name).setLevel(logging.WARNING)
+    datasets.disable_progress_bars()
     hardware = Hardware.choose(settings)
     callbacks: list[pl.Callback] = []
     if settings.get("enable_progress_bar", True):
         callbacks.append(TQDMProgressBar())
-    if validate:
-        callbacks.append(
-            _PatientWhileZero(_MONITOR, mode="max", patience=recipe.patience, check_on_train_epoch_end=False)
-        )
+    if lesson.validate:
+        patience = lesson.recipe.patience
+        callbacks.append(_PatientWhileZero(MONITOR, mode="max", patience=patience, check_on_train_epoch_end=False))
+    ddp = DDPStrategy(find_unused_parameters=True, broadcast_buffers=False, timeout=_PATIENCE_OF_HELPERS)
     fixed = {
         "accelerator": hardware.device,
         "precision": hardware.precision,
+        "strategy": ddp if settings["devices"] > 1 else "auto",
+        # A job on Slurm is one task, which starts its own processes.
+        "plugins": [SafeCheckpoints(), LightningEnvironment()],
+        "use_distributed_sampler": False,
         "callbacks": callbacks,
-        "logger": WandbLogger(experiment=wandb_run) if wandb_run else False,
+        "logger": WandbLogger(experiment=workshop.wandb_run) if workshop.wandb_run else False,
         "enable_checkpointing": False,
         "enable_model_summary": False,
         "num_sanity_val_steps": 0,
         "reload_dataloaders_every_n_epochs": 1,
-        "limit_val_batches": 1.0 if validate else 0,
+        "limit_val_batches": 1.0 if lesson.validate else 0,
     }
-    module = _Training(network.train(), recipe, rows, validate, seed)
+    module = Training(lesson, workshop.scratch)
+    resumes = module.checkpoint.exists()
+    if resumes:
+        log.info("Resuming interrupted training")
     # Standard output is for results, and Lightning would draw its progress bar there.
     with warnings.catch_warnings(), redirect_stdout(sys.stderr):
         warnings.filterwarnings("ignore", module="pytorch_lightning")
@@ -158,17 +68,25 @@ def train(
             trainer = pl.Trainer(**{**settings, **fixed})
         except (TypeError, MisconfigurationException) as error:
             raise UserError(f"trainer: {error}") from error
-        trainer.fit(module)
-    if validate and not module.history:
+        try:
+            trainer.fit(module, ckpt_path=module.checkpoint if resumes else None)
+        except SystemExit as stop:
+            # Lightning's answer to Ctrl-C and SIGTERM, after which a half-trained model must not pass for a success.
+            raise KeyboardInterrupt from stop
+    if not trainer.is_global_zero:
+        raise HelperFinished
+    if lesson.validate and not module.history:
         module.to(hardware.device).validate_and_keep_best()
-    network.zero_grad()
-    network.load_state_dict(module.best_weights, strict=False)
-    return module.history
+    lesson.network.zero_grad()
+    lesson.network.load_state_dict(module.best_weights, strict=False)
+    history = module.history
+    selection = {"validations": len(history), "best_validation": history.index(max(history)) + 1} if history else {}
+    return {**selection, **({"seconds_before_resuming": module.earlier_seconds} if resumes else {})}
 
 
 class _PatientWhileZero(EarlyStopping):
     """With no threshold to tune, F1 is 0 until the first term is found; that is no plateau."""
 
     def on_validation_end(self, trainer: pl.Trainer, pl_module: pl.LightningModule) -> None:
-        if trainer.callback_metrics[_MONITOR] > 0:
+        if trainer.callback_metrics[MONITOR] > 0:
             super().on_validation_end(trainer, pl_module)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from atedata.documents import Document, Span, term_key
@@ -89,3 +89,14 @@ def make_windows(
                 windows.append(window)
                 free = min(context, capacity) - window.size
     return windows
+
+
+def token_chunks(tokenizer: Any, text: str, capacity: int) -> list[tuple[list[int], int]]:
+    """A text's tokens in even parts of at most `capacity`, each with the offset at which its text ends."""
+    encoded = tokenizer(
+        text, add_special_tokens=False, split_special_tokens=True, return_offsets_mapping=True, verbose=False
+    )
+    ids, offsets = encoded["input_ids"], encoded["offset_mapping"]
+    parts = max(1, -(-len(ids) // capacity))
+    cuts = [len(ids) * part // parts for part in range(parts + 1)]
+    return [(ids[a:b], offsets[b][0] if b < len(ids) else len(text)) for a, b in pairwise(cuts)]

@@ -7,8 +7,6 @@ from atedata.documents import TOKENISED, Corpus, term_key
 from atedata.method import Prediction, best_phrases
 from atedata.tags import ranges_of
 
-SCORER_VERSION = 1
-
 
 @dataclass(frozen=True)
 class Counts:
@@ -31,22 +29,30 @@ class Counts:
         }
 
 
-def count_terms(predicted: Iterable[str], gold: Iterable[str], unscored: Collection[str] = ()) -> Counts:
+def compared_sets(
+    predicted: Iterable[str], gold: Iterable[str], unscored: Collection[str] = ()
+) -> tuple[set[str], set[str]]:
     """`gold` and `unscored` hold term keys."""
     gold_keys = set(gold).difference(unscored)
-    predicted_keys = {term if term in gold_keys else term_key(term) for term in predicted} - {"", *unscored}
+    return {term if term in gold_keys else term_key(term) for term in predicted} - {"", *unscored}, gold_keys
+
+
+def count_terms(predicted: Iterable[str], gold: Iterable[str], unscored: Collection[str] = ()) -> Counts:
+    predicted_keys, gold_keys = compared_sets(predicted, gold, unscored)
     return Counts(len(predicted_keys & gold_keys), len(predicted_keys), len(gold_keys))
 
 
 def count_predictions(predictions: Sequence[Prediction], corpus: Corpus) -> Counts:
+    return count_terms(predicted_terms(predictions, corpus), corpus.annotation.terms, corpus.unscored_terms)
+
+
+def predicted_terms(predictions: Sequence[Prediction], corpus: Corpus) -> list[str]:
     """Predictions for other documents than the corpus's are ignored."""
     documents = {document.id: document for document in corpus.documents}
     own = [prediction for prediction in predictions if prediction.id in documents]
     if TOKENISED in corpus.qualifiers:
-        terms = _spelled_as_tokens(own, corpus)
-    else:
-        terms = [key for key, phrase in best_phrases(own).items() if phrase.accepted]
-    return count_terms(terms, corpus.annotation.terms, corpus.unscored_terms)
+        return _spelled_as_tokens(own, corpus)
+    return [key for key, phrase in best_phrases(own).items() if phrase.accepted]
 
 
 def _spelled_as_tokens(predictions: Sequence[Prediction], corpus: Corpus) -> list[str]:
@@ -79,13 +85,3 @@ def best_threshold(lists: Sequence[tuple[Mapping[str, float], Collection[str]]])
             halfway = score if following is None else (score + following) / 2
             threshold, best = (score if halfway == following else halfway), mean
     return threshold, best
-
-
-def signature(*data: str) -> str:
-    """One line that says what a score means."""
-    return "|".join([*data, "match:exact-lowercase", "protocol:term-list", f"scorer:{SCORER_VERSION}"])
-
-
-def corpus_signature(corpus: Corpus) -> str:
-    family, _, test_set = corpus.name.partition("/")
-    return signature(f"corpus:{family}-{corpus.version}", f"test:{test_set}", f"gold:{corpus.gold}", *corpus.qualifiers)

@@ -24,10 +24,10 @@ def window_labels(
     longest = max(settings.max_words, _LONGEST_TAGGED_TERM)
     keys = [window.span_keys(corpus.documents[window.document].text, longest) for window in windows]
     counts = Counter(key for window in keys for starting in window for key in starting[: settings.max_words])
-    lists = [corpus.annotations[gold].terms for gold in golds]
+    terms_in = [[corpus.annotations[gold].terms_in(document) for gold in golds] for document in corpus.documents]
     labels = []
     for window, window_keys in zip(windows, keys, strict=True):
-        tags = []
+        tags, lists = [], terms_in[window.document]
         for terms in lists:
             found = [
                 (first, first + length)
@@ -41,7 +41,7 @@ def window_labels(
             {
                 "tags": [tag for word in zip(*tags, strict=True) for tag in word],
                 "is_term": [key in terms for starting in spans for key in starting for terms in lists],
-                "weights": [counts[key] ** -settings.rarity if key else 0.0 for starting in spans for key in starting],
+                "weights": [counts[key] ** -float(settings.rarity) if key else 0.0 for starting in spans for key in starting],
             }
         )
     return labels

@@ -22,7 +22,7 @@ class IobAte(TrainedMethod):
         return self.tagger
 
     def golds(self, task: Task) -> list[str]:
-        return sorted(task.train[0].annotations) if self.tagger.all_golds else [task.gold]
+        return sorted(task.train[0].annotations) if self.tagger.all_golds else [task.train[0].gold]
 
     def outputs(self, golds: list[str], gold: str) -> list[int]:
         return [head * len(golds) + golds.index(gold) for head in range(self.tagger.heads)]

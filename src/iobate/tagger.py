@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -71,11 +71,11 @@ class Tagger(Network):
     def _layers(self) -> nn.ModuleList:
         return next(module for module in self.pretrained.modules() if isinstance(module, nn.ModuleList))
 
-    def prepare_training(self, hardware: Hardware, documents: Sequence[Document]) -> None:
+    def prepare_training(self, hardware: Hardware, documents: Iterable[Document] = ()) -> None:
         super().prepare_training(hardware, documents)
         frozen = self.settings.frozen_layers
         if frozen is None:
-            ids = {id for window in self._windows(documents) for id in self._inputs(window)["ids"]}
+            ids = {id for each in documents for window in self._windows([each]) for id in self._inputs(window)["ids"]}
             table = self.pretrained.get_input_embeddings()
             self.pretrained.set_input_embeddings(SeenEmbeddings(table, ids | {self.tokenizer.pad_token_id}))
         else:
@@ -133,7 +133,7 @@ class Tagger(Network):
         logits: Tensor = self.heads["iob"](words)
         return logits.float().view(len(words), len(self.golds), len(TAGS))
 
-    def loss(self, batch: dict[str, Tensor]) -> Tensor:
+    def loss(self, batch: dict[str, Tensor]) -> tuple[Tensor, int]:
         words = functional.dropout(self._word_vectors(batch), self.settings.dropout, self.training)
         weights = batch["weights"].float().view(len(words), -1, 1)
         tag_losses = functional.cross_entropy(self._tag_logits(words).flatten(0, 1), batch["tags"], reduction="none")
@@ -142,7 +142,7 @@ class Tagger(Network):
             logits = self.heads["span"](words).float()
             is_term = batch["is_term"].view_as(logits).float()
             total = total + functional.binary_cross_entropy_with_logits(logits, is_term, weights, reduction="sum")
-        return total / (len(words) * len(self.golds))
+        return total, len(words) * len(self.golds)
 
     @torch.inference_mode()
     def score(self, documents: Sequence[Document], hardware: Hardware) -> ScoredSpans:

@@ -3,7 +3,7 @@
 import re
 from difflib import SequenceMatcher
 
-_THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
+THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 # Some servers, and the published recordings, turn line breaks into runs of spaces.
 _LINE_START = r"(?:\A|\n| {4})"
 _TURN = re.compile(rf"\[/?INST\b|{_LINE_START}\**Sentence\**:")
@@ -20,7 +20,7 @@ def _compact(text: str) -> str:
 
 def isolate_answer(reply: str, sentence: str) -> tuple[str, bool]:
     """The part of `reply` that answers for `sentence`, and whether the model wrote more than that."""
-    reply = _THINKING.sub("", reply)
+    reply = THINKING.sub("", reply)
     if _DIALOGUE_WORD.search(sentence):
         # A copy of this sentence would be taken for a new turn.
         label = _OUTPUT.match(reply.strip())

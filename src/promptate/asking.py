@@ -6,7 +6,7 @@ from typing import NamedTuple
 from atedata.documents import Document, Sentence
 from atedata.errors import UserError
 from promptate.llm.base import Llm
-from promptate.llm.messages import Outcome, Refusal, Reply, Request
+from promptate.llm.messages import Outcome, Refusal, Request
 
 # If text this short does not fit, the instructions are to blame.
 _SHORT_CHARACTERS = 60
@@ -17,6 +17,15 @@ _OVERLAP = 4
 class Passage(NamedTuple):
     document: Document
     words: Sentence
+    # The number of the passage that was first asked about, which its halves keep.
+    origin: int = 0
+
+    @property
+    def text(self) -> str:
+        return self.document.text_of(self.words)
+
+    def failure(self, refusal: Refusal) -> str:
+        return f"characters {self.words[0][0]}-{self.words[-1][1]}: {refusal.reason}"
 
 
 def ask(llm: Llm, passages: Sequence[Passage], phrase: Callable[[Passage], Request]) -> list[tuple[Passage, Outcome]]:
@@ -33,24 +42,9 @@ def ask(llm: Llm, passages: Sequence[Passage], phrase: Callable[[Passage], Reque
                 divided.append(request)
                 continue
         answered.append((passage, outcome))
+        llm.outcomes.append(outcome)
     if halves:
         answered += ask(llm, halves, phrase)
         for request in divided:
             llm.remember_too_long(request)
     return answered
-
-
-def usage(outcomes: Sequence[Outcome]) -> dict[str, float]:
-    """Totals count every reply at what it first cost; `new_*` is what this run paid."""
-    replies = [outcome for outcome in outcomes if isinstance(outcome, Reply)]
-    totals = {
-        "requests": len(outcomes),
-        "refused": len(outcomes) - len(replies),
-        "cut_off": sum(reply.cut_off for reply in replies),
-        "reply_seconds": sum(reply.seconds for reply in replies),
-        "new_replies": sum(reply.fresh for reply in replies),
-    }
-    for tokens in ("prompt_tokens", "completion_tokens"):
-        totals[tokens] = sum(getattr(reply, tokens) for reply in replies)
-        totals[f"new_{tokens}"] = sum(getattr(reply, tokens) for reply in replies if reply.fresh)
-    return {f"llm/{name}": value for name, value in totals.items()}

@@ -1,4 +1,4 @@
-"""The few-shot dialogue, from template files."""
+"""Prompts, from template files."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,17 +8,16 @@ from jinja2 import DictLoader, StrictUndefined, TemplateError
 from jinja2.sandbox import SandboxedEnvironment
 
 from atedata.errors import UserError
-from atedata.tables import read_text
+from atedata.files import read_text
 
 _SHIPPED = Path(__file__).parent / "prompts"
-_TURNS = (("system", "system.j2"), ("user", "question.j2"), ("assistant", "confirmation.j2"), ("user", "request.j2"))
 
 
 class Dialogue:
-    """A file in `folder` replaces the shipped one of the same name. A turn that comes out empty is left out."""
+    """A file in `folder` replaces the method's shipped one of the same name."""
 
-    def __init__(self, folder: str | None) -> None:
-        self.sources = _sources(_SHIPPED)
+    def __init__(self, method: str, folder: str | None) -> None:
+        self.sources = _sources(_SHIPPED / method)
         if folder is not None:
             own = _sources(Path(str(folder)).expanduser())
             if not own.keys() & self.sources.keys():
@@ -28,16 +27,16 @@ class Dialogue:
             loader=DictLoader(self.sources), undefined=StrictUndefined, auto_reload=False
         )
 
-    def messages(self, values: Mapping[str, Any]) -> list[dict[str, str]]:
-        messages = []
-        for role, name in _TURNS:
-            try:
-                content = self._templates.get_template(name).render(values).strip()
-            except TemplateError as error:
-                raise UserError(f"the prompt template {name}: {type(error).__name__}: {error}") from error
-            if content:
-                messages.append({"role": role, "content": content})
-        return messages
+    def render(self, name: str, values: Mapping[str, Any]) -> str:
+        try:
+            return self._templates.get_template(f"{name}.j2").render(values).strip()
+        except TemplateError as error:
+            raise UserError(f"the prompt template {name}.j2: {type(error).__name__}: {error}") from error
+
+
+def turns(*spoken: tuple[str, str]) -> list[dict[str, str]]:
+    """An empty turn is left out."""
+    return [{"role": role, "content": content} for role, content in spoken if content]
 
 
 def _sources(folder: Path) -> dict[str, str]:

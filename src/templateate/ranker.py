@@ -3,7 +3,7 @@
 import json
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -73,7 +73,7 @@ class TemplateRanker(Network):
     def load(cls, folder: Path) -> "TemplateRanker":
         return cls(folder, RankerSettings(**json.loads((folder / "ranker.json").read_text(encoding="utf-8"))))
 
-    def prepare_training(self, hardware: Hardware, documents: Sequence[Document]) -> None:
+    def prepare_training(self, hardware: Hardware, documents: Iterable[Document] = ()) -> None:
         super().prepare_training(hardware, documents)
         self._batch_tokens = hardware.batch_tokens
         if self.settings.freeze_embeddings:
@@ -108,17 +108,19 @@ class TemplateRanker(Network):
         windows = self.windows(corpus.documents)
         keys = [window.span_keys(corpus.documents[window.document].text, self.settings.max_words) for window in windows]
         counts = Counter(key for window_keys in keys for starting in window_keys for key in starting)
+        terms_in = [corpus.annotation.terms_in(document) for document in corpus.documents]
         rows = []
         for window, window_keys in zip(windows, keys, strict=True):
+            gold = terms_in[window.document]
             kept = [
                 (tokens, key)
                 for first, length, tokens in self.candidates(window)
-                if (key := window_keys[first][length - 1]) in corpus.annotation.terms
+                if (key := window_keys[first][length - 1]) in gold
                 or rng.random() < self.settings.negatives
             ]
             if kept:
                 source = self.templates(corpus.lang).source(window)
-                is_term = [key in corpus.annotation.terms for _, key in kept]
+                is_term = [key in gold for _, key in kept]
                 terms = [index for index, label in enumerate(is_term) if label]
                 rows.append(
                     {
@@ -136,23 +138,23 @@ class TemplateRanker(Network):
     def collate(self, rows: list[Row]) -> list[Row]:
         return rows
 
-    def loss(self, batch: list[Row]) -> Tensor:
+    def loss(self, batch: list[Row]) -> tuple[Tensor, int]:
         encoded = self.scorer.encode([row["source"] for row in batch])
         weights = torch.tensor([weight for row in batch for weight in row["weights"]], device=encoded.states.device)
         if self.settings.loss == "template":
             return self._template_loss(encoded, batch, weights)
         return self._verdict_loss(encoded, batch, weights)
 
-    def _template_loss(self, encoded: Encoded, batch: list[Row], weights: Tensor) -> Tensor:
+    def _template_loss(self, encoded: Encoded, batch: list[Row], weights: Tensor) -> tuple[Tensor, int]:
         targets = [
             self.templates(row["lang"]).endings(index, tokens)[not is_term]._replace(scored_from=1)
             for index, row in enumerate(batch)
             for tokens, is_term in zip(row["candidates"], row["is_term"], strict=True)
         ]
         scores = self.scorer.score(encoded, targets, self._batch_tokens)
-        return -(scores * weights).sum() / sum(len(target.tokens) - 1 for target in targets)
+        return -(scores * weights).sum(), sum(len(target.tokens) - 1 for target in targets)
 
-    def _verdict_loss(self, encoded: Encoded, batch: list[Row], weights: Tensor) -> Tensor:
+    def _verdict_loss(self, encoded: Encoded, batch: list[Row], weights: Tensor) -> tuple[Tensor, int]:
         """The candidate's own tokens cancel between the templates. The endings never vary, so a few teach them."""
         targets = []
         for index, row in enumerate(batch):
@@ -164,7 +166,7 @@ class TemplateRanker(Network):
         is_term = torch.tensor([label for row in batch for label in row["is_term"]], device=scores.device)
         margins = _margins(scores[~is_ending])
         verdicts = functional.binary_cross_entropy_with_logits(margins, is_term.float(), weights, reduction="sum")
-        return (verdicts - scores[is_ending].sum()) / len(weights)
+        return verdicts - scores[is_ending].sum(), len(weights)
 
     @torch.inference_mode()
     def score(self, documents: Sequence[Document], hardware: Hardware) -> ScoredSpans:

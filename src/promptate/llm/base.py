@@ -12,11 +12,54 @@ from atedata.storage import digest
 from promptate.llm.cache import ReplyCache
 from promptate.llm.messages import Outcome, Refusal, Reply, Request
 
+_BYTES_PER_TOKEN = 4
+_TOKENS_PER_TURN = 5
+
 
 @dataclass(kw_only=True)
 class Llm(ABC):
     provenance: ClassVar[str] = "measured"
     notes: ClassVar[tuple[str, ...]] = ()
+
+    # Per million tokens.
+    input_price: float | None = None
+    output_price: float | None = None
+    # Count what would be asked, and ask nothing.
+    rehearsing: bool = field(default=False, init=False, compare=False)
+    # What `ask` has had from this model.
+    outcomes: list[Outcome] = field(default_factory=list, init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if (self.input_price, self.output_price) != (None, None):
+            require_between("llm.input_price", self.input_price, 0)
+            require_between("llm.output_price", self.output_price, 0)
+
+    def count_tokens(self, text: str) -> int:
+        """An estimate, where the tokenizer is not at hand."""
+        return -(-len(text.encode()) // _BYTES_PER_TOKEN)
+
+    def prompt_tokens(self, request: Request) -> int:
+        return sum(self.count_tokens(message["content"]) + _TOKENS_PER_TURN for message in request.messages)
+
+    def cost(self, reply: Reply) -> float:
+        return (reply.prompt_tokens * (self.input_price or 0) + reply.completion_tokens * (self.output_price or 0)) / 1e6
+
+    def usage(self) -> dict[str, float]:
+        """Totals count every reply at what it first cost; `new_*` is what this run paid."""
+        replies = [outcome for outcome in self.outcomes if isinstance(outcome, Reply)]
+        totals = {
+            "requests": len(self.outcomes),
+            "refused": len(self.outcomes) - len(replies),
+            "cut_off": sum(reply.cut_off for reply in replies),
+            "reply_seconds": sum(reply.seconds for reply in replies),
+            "new_replies": sum(reply.fresh for reply in replies),
+        }
+        for prefix, own in {"": replies, "new_": [reply for reply in replies if reply.fresh]}.items():
+            totals[f"{prefix}prompt_tokens"] = sum(reply.prompt_tokens for reply in own)
+            totals[f"{prefix}completion_tokens"] = sum(reply.completion_tokens for reply in own)
+            if self.input_price is not None:
+                totals[f"{prefix}cost"] = sum(map(self.cost, own))
+        return {f"llm/{name}": value for name, value in totals.items()}
 
     @property
     @abstractmethod
@@ -50,6 +93,7 @@ class GeneratingLlm(Llm):
     seed: int = field(compare=False)
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         self.model = str(self.model)
         if self.temperature is not None:
             require_between("llm.temperature", self.temperature, 0)
@@ -76,7 +120,15 @@ class GeneratingLlm(Llm):
 
     def _keys(self, requests: Sequence[Request]) -> Iterator[str]:
         settings = digest(self._identity(), self.model, self.temperature, self.sampling_seed)
-        return (digest(settings, request.messages, self._token_limit(request)) for request in requests)
+        for request in requests:
+            form = [request.schema, request.opening] if request.schema else []
+            yield digest(settings, request.messages, self._token_limit(request), *form)
+
+    def stand_in(self, request: Request) -> Reply:
+        """As long as a proper answer can be, and a list of phrases, so that later steps have prompts of real size."""
+        words = request.subject.split()[:30]
+        text = "; ".join(" ".join(words[start : start + 2]) for start in range(0, len(words), 2))
+        return Reply(text, self.prompt_tokens(request), self.max_tokens or request.answer_tokens)
 
     def _token_limit(self, request: Request) -> int | None:
         return self.max_tokens
@@ -89,7 +141,9 @@ class GeneratingLlm(Llm):
         distinct = dict(zip(keys, requests, strict=True))
         outcomes = {key: outcome for key in distinct if (outcome := self._cache.get(key))}
         missing = [key for key in distinct if key not in outcomes]
-        if missing:
+        if self.rehearsing:
+            outcomes |= {key: self.stand_in(distinct[key]) for key in missing}
+        elif missing:
             with tqdm(total=len(missing), desc=self.model, unit="reply", leave=False) as progress:
 
                 def deliver(index: int, outcome: Outcome) -> None:

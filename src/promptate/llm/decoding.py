@@ -28,6 +28,8 @@ class Prompt:
     limit: int
     # Its own, so that a sample does not depend on the batch or on where a run was resumed.
     seed: int
+    # The start of the answer, which `tokens` already end with.
+    opening: str = ""
 
 
 class ChatDecoder:
@@ -48,7 +50,8 @@ class ChatDecoder:
             )
         except TemplateError as error:
             raise UserError(f"the model's chat template rejects the dialogue: {error}") from error
-        tokens: list[list[int]] = self.tokenizer(texts, add_special_tokens=False)["input_ids"]
+        texts = [text + request.opening for text, request in zip(texts, requests, strict=True)]
+        tokens: list[list[int]] = self.tokenizer(texts, verbose=False, add_special_tokens=False)["input_ids"]
         return tokens
 
     @torch.inference_mode()
@@ -126,7 +129,7 @@ class ChatDecoder:
     def _reply(self, prompt: Prompt, answer: list[int], seconds: float) -> Reply:
         cut_off = answer[-1] not in self._stops
         text = self.tokenizer.decode(answer if cut_off else answer[:-1], skip_special_tokens=True)
-        return Reply(text, len(prompt.tokens), len(answer), seconds, cut_off)
+        return Reply(prompt.opening + text, len(prompt.tokens), len(answer), seconds, cut_off)
 
 
 def _common_prefix(rows: Sequence[list[int]]) -> list[int]:

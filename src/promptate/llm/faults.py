@@ -51,6 +51,11 @@ def diagnose(error: openai.APIStatusError) -> tuple[Fault, str]:
     return Fault.REFUSED, ""
 
 
+def rejects_schemas(error: openai.APIStatusError) -> bool:
+    said = f"{error.message} {error.body}"
+    return error.status_code in (400, 422, 501) and bool(re.search("response.format|json.schema", said, re.IGNORECASE))
+
+
 def retry_after(error: BaseException | None) -> float:
     """The seconds that the server asked us to wait, or 0."""
     headers = error.response.headers if isinstance(error, openai.APIStatusError) else {}

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from atedata.errors import require_between
-from atemodels.hub import revision
+from atemodels.hub import load_pretrained, revision
 from promptate.llm.base import GeneratingLlm
 from promptate.llm.messages import Outcome, Request
 
@@ -41,6 +41,15 @@ class LocalLlm(GeneratingLlm):
 
         return ChatDecoder(self.model, self._hardware)
 
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from transformers import AutoTokenizer
+
+        return load_pretrained(AutoTokenizer, self.model)
+
+    def count_tokens(self, text: str) -> int:
+        return len(self._tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"])
+
     def _identity(self) -> object:
         return "local", self.inputs(), str(self._hardware.dtype)
 
@@ -51,7 +60,7 @@ class LocalLlm(GeneratingLlm):
         from promptate.llm.decoding import Prompt
 
         prompts = [
-            Prompt(tokens, self._token_limit(request), seed=int(key[:15], 16))
+            Prompt(tokens, self._token_limit(request), int(key[:15], 16), request.opening)
             for tokens, request, key in zip(
                 self.decoder.tokenise(requests), requests, self._keys(requests), strict=True
             )

@@ -1,6 +1,7 @@
 """Requests and what comes of them."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -10,6 +11,9 @@ class Request:
     subject: str
     # Room for any proper answer, for a back end that must have a limit.
     answer_tokens: int
+    # The JSON schema of the answer for a server that can enforce one, and its first characters for a local model.
+    schema: dict[str, Any] | None = None
+    opening: str = ""
 
 
 @dataclass(frozen=True)

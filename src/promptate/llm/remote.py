@@ -15,7 +15,8 @@ from tenacity import RetryCallState, Retrying, retry_if_exception, stop_before_d
 
 from atedata.errors import UserError, require_between
 from promptate.llm.base import GeneratingLlm
-from promptate.llm.faults import Fault, diagnose, retry_after
+from promptate.llm.budget import Budget
+from promptate.llm.faults import Fault, diagnose, rejects_schemas, retry_after
 from promptate.llm.messages import Outcome, Refusal, Reply, Request
 
 log = logging.getLogger("atebench.llm")
@@ -42,6 +43,8 @@ class OpenAiLlm(GeneratingLlm):
     concurrency: int = field(compare=False)
     timeout: float = field(compare=False)
     deadline: float = field(compare=False)
+    # The most that one command may spend, at the prices given.
+    budget: float | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -63,7 +66,13 @@ class OpenAiLlm(GeneratingLlm):
             raise UserError(
                 f"llm.base_url is recorded, so it must hold no key or query; put the key in {self.api_key_env}"
             )
+        if self.budget is not None:
+            require_between("llm.budget", self.budget, 0)
+            if self.input_price is None:
+                raise UserError("llm.budget needs llm.input_price and llm.output_price, per million tokens")
+        self._budget = None if self.budget is None else Budget(self.budget)
         self._last_answer: float | None = None
+        self._takes_schemas = True
 
     def inputs(self) -> dict[str, str]:
         return {} if self.sampling_seed is None else {"sampling seed": str(self.seed)}
@@ -91,7 +100,7 @@ class OpenAiLlm(GeneratingLlm):
 
         def work(index: int) -> None:
             try:
-                deliver(index, self._ask_until_deadline(client, requests[index], stopping))
+                deliver(index, self._ask_within_budget(client, requests[index], stopping))
             except _Cancelled:
                 return
             except BaseException:
@@ -105,6 +114,18 @@ class OpenAiLlm(GeneratingLlm):
             finally:
                 # Requests under way are paid for, so they finish and are cached.
                 stopping.set()
+
+    def _ask_within_budget(self, client: openai.OpenAI, request: Request, stopping: threading.Event) -> Outcome:
+        if self._budget is None or stopping.is_set():
+            return self._ask_until_deadline(client, request, stopping)
+        estimate, paid = self.cost(self.stand_in(request)), 0.0
+        self._budget.reserve(estimate)
+        try:
+            outcome = self._ask_until_deadline(client, request, stopping)
+            paid = self.cost(outcome) if isinstance(outcome, Reply) and outcome.prompt_tokens else estimate
+        finally:
+            self._budget.correct(paid - estimate)
+        return outcome
 
     def _ask_until_deadline(self, client: openai.OpenAI, request: Request, stopping: threading.Event) -> Outcome:
         def wait(state: RetryCallState) -> float:
@@ -146,7 +167,10 @@ class OpenAiLlm(GeneratingLlm):
             "max_completion_tokens": self.max_tokens,
             "seed": self.sampling_seed,
         }
-        body = {name: value for name, value in settings.items() if value is not None}
+        body: dict[str, Any] = {name: value for name, value in settings.items() if value is not None}
+        if request.schema and self._takes_schemas:
+            form = {"name": "answer", "strict": True, "schema": request.schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": form}
         started = time.monotonic()
         try:
             # The typed method spends longer checking the messages than a fast server takes to answer them.
@@ -156,6 +180,9 @@ class OpenAiLlm(GeneratingLlm):
                 cast_to=object,
             )
         except openai.APIStatusError as error:
+            if "response_format" in body and rejects_schemas(error):
+                self._takes_schemas = False
+                return self._ask(client, request)
             fault, advice = diagnose(error)
             said = self._without_key(error.message)
             if fault is Fault.FATAL:

@@ -31,6 +31,7 @@ class ReplayLlm(Llm):
     path: str = field(compare=False)
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         self._file = Path(str(self.path)).expanduser()
         if not self._file.is_file():
             raise UserError(f"llm.path: {self._file} is not a file")
@@ -69,6 +70,9 @@ class ReplayLlm(Llm):
                     f"{self._file.name} does not fit this data: it has no reply to occurrence "
                     f"{asked[request.subject] + 1} of {request.subject[:80]!r}"
                 )
-            outcomes.append(Reply(replies[asked[request.subject]], fresh=False))
+            text = replies[asked[request.subject]]
+            # A recording has no token counts, so they are estimated where a cost is asked for.
+            tokens = (self.prompt_tokens(request), self.count_tokens(text)) if self.input_price is not None else (0, 0)
+            outcomes.append(Reply(text, tokens[0], tokens[1], fresh=False))
             asked[request.subject] += 1
         return outcomes

@@ -1,0 +1,1 @@
+"""Methods that ask about a whole document."""

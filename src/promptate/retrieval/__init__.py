@@ -1,0 +1,1 @@
+"""Choosing demonstrations, for every few-shot method."""

@@ -1,0 +1,100 @@
+"""PromptRank (Kong et al., 2023): how likely an encoder-decoder is to say that the document is about a candidate."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from atedata.documents import Document
+from atedata.errors import require_between
+from atedata.method import Account
+from atemodels.candidates import Candidate
+from atemodels.hub import load_pretrained, load_weights, revision
+from atemodels.ranking import CandidateRanker
+from atemodels.windows import token_chunks
+
+if TYPE_CHECKING:
+    from templateate.packed import PackedScorer, Target
+
+
+@dataclass(kw_only=True)
+class PromptRank(CandidateRanker):
+    version: ClassVar[int] = 1
+
+    model: str
+    # What the encoder reads before the quoted document, and the decoder before the candidate.
+    source_prefix: str
+    target_prefix: str
+    length_factor: float
+    position_factor: float
+    # A longer document is read in parts, and a candidate is scored against the part in which it first occurs.
+    source_tokens: int
+    accelerator: str
+    precision: str
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_between("method.source_tokens", self.source_tokens, 16, whole=True)
+        require_between("method.length_factor", self.length_factor, 0)
+        require_between("method.position_factor", self.position_factor, 0)
+
+    def inputs(self) -> dict[str, str]:
+        return {self.model: revision(self.model)}
+
+    def account(self) -> Account:
+        return Account(self.model)
+
+    @cached_property
+    def scorer(self) -> "PackedScorer":
+        from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+        from atemodels.hardware import Hardware
+        from atemodels.network import Pretrained
+        from templateate.framing import Framing
+        from templateate.packed import PackedScorer
+
+        hardware = Hardware.choose({"accelerator": self.accelerator, "precision": self.precision})
+        self.network = Pretrained(load_weights(AutoModelForSeq2SeqLM, self.model), load_pretrained(AutoTokenizer, self.model))
+        self.network.prepare_inference(hardware)
+        self._framing = Framing.of(self.network.pretrained, self.network.tokenizer, "en")
+        self._batch_tokens = hardware.batch_tokens
+        return PackedScorer(self.network.pretrained, self.network.tokenizer.pad_token_id)
+
+    def _tokens(self, texts: Any) -> Any:
+        return self.network.tokenizer(texts, add_special_tokens=False, split_special_tokens=True)["input_ids"]
+
+    def questions(self, document: Document, candidates: list[Candidate]) -> tuple[list[list[int]], list["Target"]]:
+        """The sources, and a target for each candidate."""
+        from templateate.packed import Target
+
+        opening, closing = self._tokens([self.source_prefix + '"', '"'])
+        parts = token_chunks(self.network.tokenizer, document.text, self.source_tokens)
+        frame = self._framing
+        sources = [[*frame.before_source, *opening, *ids, *closing, *frame.after_source] for ids, _ in parts]
+        # As in the authors' code, the start token takes the place of the prefix's first.
+        lead = [*frame.before_target, *self._tokens(self.target_prefix)[1:]]
+        ends = [end for _, end in parts]
+        phrases = self._tokens([" " + " ".join(own.text.lower().split()) for own in candidates])
+        return sources, [
+            Target(bisect_right(ends, own.spans[0][0]), [*lead, *ids[: self.source_tokens]], len(lead))
+            for own, ids in zip(candidates, phrases, strict=True)
+        ]
+
+    def weights(self, document: Document, candidates: list[Candidate]) -> Sequence[float]:
+        import torch
+
+        scorer, length = self.scorer, len(document.text.split())
+        sources, targets = self.questions(document, candidates)
+        by_source: dict[int, list[int]] = {}
+        for index in sorted(range(len(targets)), key=lambda index: targets[index].tokens):
+            by_source.setdefault(targets[index].source, []).append(index)
+        weights = [0.0] * len(candidates)
+        for source, indices in by_source.items():
+            own = [targets[index]._replace(source=0) for index in indices]
+            with torch.inference_mode():
+                sums = scorer.score(scorer.encode([sources[source]]), own, self._batch_tokens).tolist()
+            for index, target, total in zip(indices, own, sums, strict=True):
+                lateness = candidates[index].positions[0] / length + self.position_factor / length**3
+                weights[index] = lateness * total / max(len(target.tokens) - target.scored_from, 1) ** self.length_factor
+        return weights
