@@ -7,5 +7,5 @@ method:
   _target_: rankate.cvalue.CValue
   name: cvalue
   max_words: 3
-  contrast: 2
-  term_share: 0.1
+  contrast: 3
+  term_share: 0.14

@@ -26,6 +26,7 @@ method:
     warmup: 0.1
     drop_repeated_sentences: true
     term_repeats: 1
+    least_steps: 80
   decoding:
     score: evidence
     threshold: null

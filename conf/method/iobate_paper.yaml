@@ -28,6 +28,7 @@ method:
     patience: 3
     drop_repeated_sentences: false
     term_repeats: null
+    least_steps: 0
     checkpoint_seconds: 120
   decoding:
     _target_: atemodels.decision.Decoding

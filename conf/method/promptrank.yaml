@@ -12,6 +12,7 @@ method:
   target_prefix: This book mainly talks about
   length_factor: 0.6
   position_factor: 1.2e8
-  source_tokens: 1000
+  part_words: 512
+  source_tokens: 512
   accelerator: ${trainer.accelerator}
   precision: ${trainer.precision}

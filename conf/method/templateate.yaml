@@ -19,6 +19,7 @@ method:
     batch_size: null
     drop_repeated_sentences: true
     term_repeats: 1
+    least_steps: 80
   decoding:
     score: evidence
     threshold: null

@@ -71,14 +71,18 @@ def _excerpt(predictions: Sequence[Prediction], corpus: Corpus) -> list[dict[str
             gold_spans = gold.spans_in(document)
         else:
             sentences = (words for words in document.sentences if words[0][0] < len(text))
-            gold_spans = [span_of(words, found) for words in sentences for _, found in matcher.find(document.text, words)]
+            gold_spans = [
+                span_of(words, found) for words in sentences for _, found in matcher.find(document.text, words)
+            ]
         keys = gold.terms_in(document)
         kinds = dict.fromkeys(gold_spans, "missed")
         accepted = {term_key(phrase.text) for phrase in prediction.accepted}
         kinds |= {span: "right" for span in gold_spans if term_key(document.text[slice(*span)]) in accepted}
         for phrase in prediction.accepted:
             kinds |= dict.fromkeys(phrase.spans, "right" if term_key(phrase.text) in keys else "wrong")
-        visible = (span for span in kinds if span[1] <= len(text) and term_key(text[slice(*span)]) not in corpus.unscored_terms)
+        visible = (
+            span for span in kinds if span[1] <= len(text) and term_key(text[slice(*span)]) not in corpus.unscored_terms
+        )
         marks = [[*span, kinds[span]] for span in outermost(visible)]
         excerpt.append({"id": document.id, "text": text, "cut": len(text) < len(document.text), "marks": marks})
     return excerpt

@@ -45,7 +45,11 @@ def print_statistics(name: str) -> None:
                 corpus = source.load(lang, domain, source.golds[0])
                 words = sum(len(sentence) for document in corpus.documents for sentence in document.sentences)
                 terms = [len(corpus.annotations[gold].terms) for gold in source.golds]
-                table.add_row(lang, domain, *(f"{count:,}" for count in [len(corpus.documents), corpus.sentence_count, words, *terms]))
+                table.add_row(
+                    lang,
+                    domain,
+                    *(f"{count:,}" for count in [len(corpus.documents), corpus.sentence_count, words, *terms]),
+                )
     else:
         assert isinstance(source, KeyphraseSource)
         table = new_table(["Part", "Extent"], ["Documents", "Words", "Keyphrases"])
@@ -58,4 +62,6 @@ def print_statistics(name: str) -> None:
                 phrases += sum(map(len, corpus.annotation.lists.values()))
             extent = "a subset" if corpus.qualifiers else "whole"
             table.add_row(part, extent, *(f"{count:,}" for count in (documents, words, phrases)))
-    print_plainly(f"{source.name} {source.version} ({source.licence}). {source.citation}", table, *filter(None, [source.note]))
+    print_plainly(
+        f"{source.name} {source.version} ({source.licence}). {source.citation}", table, *filter(None, [source.note])
+    )

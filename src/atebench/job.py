@@ -118,7 +118,12 @@ class Job:
             account = self.method.account()
             assessment = assess(predictions, val_predictions, split, account)
             metrics = self._description() | self._provenance(account, predictions, assessment.metrics)
-            metrics |= {"score": assessment.metrics[metrics["headline"]], **assessment.metrics, **seconds, **account.metrics}
+            metrics |= {
+                "score": assessment.metrics[metrics["headline"]],
+                **assessment.metrics,
+                **seconds,
+                **account.metrics,
+            }
             folder.write_analysis(assessment.analysis)
             wandb_run.summary.update(metrics)
             if not split.private or config.wandb.upload_text:
@@ -168,5 +173,7 @@ class Job:
             "notes": [note for note in notes if note],
             "trained_on": sorted({corpus.name for corpus in (split.train if counts_sentences else split.train[:1])}),
             "validated_on": sorted({corpus.name for corpus in split.val}),
-            "labelled_sentences": sum(each.sentence_count for each in (*split.train, *split.val)) if counts_sentences else None,
+            "labelled_sentences": sum(each.sentence_count for each in (*split.train, *split.val))
+            if counts_sentences
+            else None,
         }

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,10 +15,10 @@ from omegaconf import DictConfig, OmegaConf
 from atebench.configuration import build_stored
 from atedata.documents import Document
 from atedata.errors import UserError
+from atedata.files import read_text
 from atedata.matching import TermMatcher
 from atedata.method import Method, Phrase, Prediction, best_phrases
 from atedata.storage import write_atomically
-from atedata.files import read_text
 from atedata.tables import as_cell
 
 FORMAT_VERSION = 1
@@ -35,8 +36,7 @@ def read_predictions(path: Path) -> list[Prediction]:
         try:
             record = json.loads(line)
             phrases = tuple(
-                Phrase(**{**phrase, "spans": tuple(map(tuple, phrase["spans"]))})
-                for phrase in record["phrases"]
+                Phrase(**{**phrase, "spans": tuple(map(tuple, phrase["spans"]))}) for phrase in record["phrases"]
             )
             predictions.append(Prediction(record["id"], phrases, tuple(record["failures"])))
         except (ValueError, KeyError, TypeError) as error:
@@ -122,8 +122,16 @@ class RunFolder:
 def find_runs(folders: Sequence[Path]) -> list[RunFolder]:
     runs = []
     for folder in folders:
-        # An ensemble's model holds copies of its members' runs.
-        found = sorted(path for path in folder.rglob("metrics.json") if "members" not in path.parts[-3:-2])
+        found = []
+        for parent, children, files in os.walk(folder):
+            if "metrics.json" in files:
+                found.append(Path(parent) / "metrics.json")
+            # Not into a run: an ensemble's model holds copies of its members'.
+            children[:] = (
+                []
+                if "config.yaml" in files and "metrics.json" in files
+                else sorted(name for name in children if name[0] != "." and name not in ("model", "wandb"))
+            )
         if not found:
             raise UserError(f"no finished run in {folder}")
         runs += [RunFolder(path.parent.resolve()) for path in found]

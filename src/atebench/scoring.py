@@ -1,11 +1,13 @@
 """`atebench score`: the evaluator, for anyone's term list or keyphrases."""
 
+import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
 from atebench.corpora import named_corpus
 from atebench.runfolder import read_predictions
+from atebench.table import new_table, print_plainly
 from atedata.documents import Corpus, term_key
 from atedata.errors import UserError
 from atedata.keyphrase_files import JSON_SUFFIXES, read_fields, read_lists, read_records
@@ -20,6 +22,8 @@ from eval.keyphrases import CUT_OFFS, Judgement
 from eval.protocols import protocol_named
 from eval.scoring import corpus_signature, headline, signature
 from eval.terms import count_predictions, count_terms
+
+_MEASURES = ("precision", "recall", "f1")
 
 
 def _require_all(ids: Collection[str], corpus: Corpus, path: Path) -> None:
@@ -40,7 +44,9 @@ def _holds_keyphrases(gold: Path) -> bool:
 def _score_keyphrases(path: Path, corpus: Corpus, limit: int | None, protocol: str, k: Sequence[int]) -> dict[str, Any]:
     lists = read_lists(path)
     if unknown := sorted(lists.keys() - {document.id for document in corpus.documents}):
-        raise UserError(f"{path} has ids that {corpus.name} lacks, such as {unknown[0]}; its first is {corpus.documents[0].id}")
+        raise UserError(
+            f"{path} has ids that {corpus.name} lacks, such as {unknown[0]}; its first is {corpus.documents[0].id}"
+        )
     corpus = first_documents(corpus, limit, "--limit")
     _require_all(lists, corpus, path)
     result = {"signature": corpus_signature(corpus, protocol), "headline": headline(protocol)}
@@ -88,3 +94,17 @@ def score(
         _require_all({prediction.id for prediction in run}, reference, path)
     counts = count_terms(terms, reference.annotation.terms) if run is None else count_predictions(run, reference)
     return {"signature": corpus_signature(reference), **counts.scores()}
+
+
+def print_scores(result: dict[str, Any]) -> None:
+    if "f1" in result:
+        print("  ".join(f"{name} {100 * result[name]:.1f}" for name in _MEASURES))
+        print("{matches} of {predicted} predicted terms are among the {gold} gold terms".format(**result))
+    else:
+        table = new_table(["Phrases", "At"], [name.title() for name in _MEASURES])
+        for key in result:
+            if (cut := re.fullmatch(r"(?:(present|absent)/)?f1@(.+)", key)) is not None:
+                scores = (f"{100 * result[key.replace('f1', name)]:.2f}" for name in _MEASURES)
+                table.add_row(cut[1] or "all", cut[2], *scores)
+        print_plainly(table)
+    print(result["signature"])

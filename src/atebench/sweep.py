@@ -1,7 +1,6 @@
 """`atebench run`: Hydra's command line around one job or many. A job may run in another process or on another node."""
 
 import json
-import logging
 import os
 import shutil
 import sys
@@ -29,8 +28,6 @@ from atebench.runfolder import RunFolder
 from atedata.errors import ImpossibleCombination, UserError
 from atedata.storage import write_atomically
 from promptate.llm.budget import LEDGER_VARIABLE
-
-log = logging.getLogger(__name__)
 
 _DRY_RUN = "--dry-run"
 
@@ -65,17 +62,14 @@ def _one_line(error: BaseException) -> str:
     return " ".join(lines) or (_one_line(error.__cause__) if error.__cause__ else type(error).__name__)
 
 
-def show_progress() -> None:
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("atebench").setLevel(logging.INFO)
-
-
 def _attempt(config: DictConfig, outcome: Outcome, sweep_dir: Path) -> None:
     launch = HydraConfig.get()
     if config.job is not None:
         config = compose_config(job_overrides(config, config.job, launch.overrides.task))
     if config.wandb.group is None:
-        config.wandb.group = launch.runtime.choices.get("experiment") or (sweep_dir.name if launch.mode == RunMode.MULTIRUN else None)
+        config.wandb.group = launch.runtime.choices.get("experiment") or (
+            sweep_dir.name if launch.mode == RunMode.MULTIRUN else None
+        )
     job = Job(config)
     outcome.folder, outcome.wandb = str(job.folder.path.resolve()), plain(config.wandb)
     if (sweep_dir / _DRY_RUN).exists():
@@ -92,8 +86,6 @@ def _run_job(config: DictConfig) -> None:
     outcome = Outcome(launch.job.num if is_one_of_many else 0, " ".join(launch.overrides.task))
     file = sweep_dir / f"{outcome.number}.json"
     write_atomically(file, json.dumps(asdict(outcome)))
-    if not logging.getLogger().handlers:
-        show_progress()
     try:
         with patch.dict(os.environ, {LEDGER_VARIABLE: str(sweep_dir / "ledger")}):
             _attempt(config, outcome, sweep_dir)

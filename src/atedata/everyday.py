@@ -11,6 +11,7 @@ from atedata.tags import WordRange
 
 # On the Zipf scale, where 6 is once in a thousand words. Commoner words are nearly all function words.
 _FUNCTION_WORD = 5.7
+_FILED_UNDER = {"no": "nb", "nn": "nb", "hr": "sh", "bs": "sh", "tl": "fil"}
 
 
 class Everyday(dict[str, float]):
@@ -19,10 +20,13 @@ class Everyday(dict[str, float]):
     def __init__(self, lang: str) -> None:
         from wordfreq import available_languages
 
-        if lang not in available_languages():
-            known = " ".join(sorted(available_languages()))
-            raise UserError(f"there are no word frequencies for the language {lang!r}, only for {known}")
-        self._lang = lang
+        self._lang = _FILED_UNDER.get(lang, lang)
+        # These have no spaces between words.
+        known = sorted(available_languages().keys() - {"ja", "zh"})
+        if self._lang not in known:
+            raise UserError(
+                f"this method does not know the language {lang!r}, only {' '.join(known)}; set the language, or use a trained model or an LLM"
+            )
 
     def __missing__(self, word: str) -> float:
         from wordfreq import get_frequency_dict

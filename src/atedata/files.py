@@ -9,6 +9,7 @@ from pathlib import Path
 from bs4.dammit import UnicodeDammit
 
 from atedata.errors import UserError
+from atedata.storage import write_atomically
 
 MAX_BYTES = 200_000_000
 
@@ -22,8 +23,10 @@ def read_bytes(path: Path, limit: int | None = MAX_BYTES) -> bytes:
         raise UserError(f"cannot read {path}: {error.strerror}") from error
 
 
-def read_text(path: Path, limit: int | None = MAX_BYTES) -> str:
-    text = UnicodeDammit(read_bytes(path, limit), user_encodings=["utf-8", "windows-1252"]).unicode_markup
+def read_text(path: Path, limit: int | None = MAX_BYTES, is_html: bool = False) -> str:
+    # A page that is not UTF-8 says itself what it is.
+    encodings = ["utf-8"] if is_html else ["utf-8", "windows-1252"]
+    text = UnicodeDammit(read_bytes(path, limit), user_encodings=encodings, is_html=is_html).unicode_markup
     if text is None or "\0" in text:
         raise UserError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
     return text
@@ -46,3 +49,10 @@ def reading(path: Path, kind: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise UserError(f"{path} is damaged, protected, or not {kind} ({error})") from error
+
+
+def write_output(path: Path, content: str | bytes) -> None:
+    try:
+        write_atomically(path, content)
+    except OSError as error:
+        raise UserError(f"cannot write {path}: {error.strerror}") from error

@@ -173,7 +173,8 @@ def split_by_part(
 
 
 def _domain(corpus: Corpus) -> str:
-    return corpus.name.rpartition("/")[0] if has_keyphrases(corpus) else corpus.name
+    """The parts of a published keyphrase corpus, named CORPUS/PART, are of one domain."""
+    return corpus.name.partition("/")[0] if corpus.name.count("/") == 1 else corpus.name
 
 
 def _listed(names: str | Sequence[str]) -> list[str]:

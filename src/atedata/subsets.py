@@ -16,7 +16,9 @@ def with_documents(corpus: Corpus, documents: Sequence[Document], qualifier: str
     text = None
     for name, own in corpus.annotations.items():
         if isinstance(own, Keyphrases):
-            annotations[name] = keyphrase_annotation({each.id: own.lists[each.id] for each in documents}, own.prestemmed)
+            annotations[name] = keyphrase_annotation(
+                {each.id: own.lists[each.id] for each in documents}, own.prestemmed
+            )
             continue
         text = text or LooseText("\n\0\n".join(each.text_of(words) for each in documents for words in each.sentences))
         terms = {term: label for term, label in own.terms.items() if text.find(term)}
@@ -31,7 +33,9 @@ def first_documents(corpus: Corpus, count: int | None, setting: str = "data.limi
     require_between(setting, count, 1, whole=True)
     if count >= len(corpus.documents):
         return corpus
-    return with_documents(corpus, corpus.documents[:count], f"subset:first-{count}-of-{len(corpus.documents)}-documents")
+    return with_documents(
+        corpus, corpus.documents[:count], f"subset:first-{count}-of-{len(corpus.documents)}-documents"
+    )
 
 
 def held_out(corpus: Corpus, share: float) -> tuple[Corpus, Corpus]:

@@ -45,7 +45,13 @@ def _sheet(path: Path) -> list[list[str]]:
         sheet = load_workbook(open_package(path), read_only=True, data_only=True).worksheets[0]
         # Programs other than Excel often state the wrong size.
         sheet.reset_dimensions()
-        return [["" if cell is None else str(cell).strip() for cell in row] for row in sheet.iter_rows(values_only=True)]
+        return [
+            ["" if cell is None else str(cell).strip() for cell in row] for row in sheet.iter_rows(values_only=True)
+        ]
+
+
+def has_term_heading(path: Path) -> bool:
+    return find_heading(read_rows(path), _HEADINGS) is not None
 
 
 def read_terms(path: Path) -> list[str]:

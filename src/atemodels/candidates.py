@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from importlib.util import find_spec
 from itertools import pairwise
 from typing import Any
 
@@ -32,8 +31,6 @@ class Candidate:
 
 @cache
 def _tagger(name: str) -> Any:
-    if not find_spec("spacy"):
-        raise UserError("noun phrases need spaCy: pip install spacy && python -m spacy download en_core_web_sm")
     import spacy
 
     try:

@@ -88,7 +88,10 @@ class Decision:
             decision = replace(decision, weights=weights, bias=bias)
         scores = decision.scores(evidence)
         # Where several rows are one entry, the last and highest stays.
-        lists = [({names[row]: float(scores[row]) for row in sorted(names, key=scores.item)}, gold) for names, gold in entries]
+        lists = [
+            ({names[row]: float(scores[row]) for row in sorted(names, key=scores.item)}, gold)
+            for names, gold in entries
+        ]
         threshold = best_threshold(lists)[0] if decoding.threshold is None else decoding.threshold
         f1 = [
             count_terms((key for key, score in terms.items() if score >= threshold and score > 0), gold).f1

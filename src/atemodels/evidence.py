@@ -37,7 +37,10 @@ class ScoredSpans:
         )
 
     def write(self, path: Path) -> None:
-        write_atomically(path, save({"places": self.places, "probabilities": self.probabilities, "seconds": np.array([self.seconds])}))
+        write_atomically(
+            path,
+            save({"places": self.places, "probabilities": self.probabilities, "seconds": np.array([self.seconds])}),
+        )
 
     @classmethod
     def read(cls, path: Path) -> "ScoredSpans":

@@ -53,7 +53,10 @@ class Training(pl.LightningModule):
     def train_dataloader(self) -> DataLoader[Any]:
         rng = random.Random(f"{self._lesson.seed} train {self.current_epoch}")
         dataset, recipe = self._dataset(rng), self._lesson.recipe
-        batches = batches_by_length(list(dataset["size"]), recipe.batch_tokens, recipe.batch_size, rng)
+        sizes = list(dataset["size"])
+        batches = batches_by_length(sizes, recipe.batch_tokens, recipe.batch_size, rng)
+        while len(batches) * max(self.trainer.max_epochs or 1, 1) < recipe.least_steps:
+            batches += batches_by_length(sizes, recipe.batch_tokens, recipe.batch_size, rng)
         # A resumed epoch counts on from its checkpoint, but reads its loader from the start.
         done = self._resumed.get("batches", 0)
         return DataLoader(dataset, batch_sampler=batches[done:] + batches[:done], collate_fn=self._own_share)
@@ -166,6 +169,8 @@ class Training(pl.LightningModule):
         with torch.autocast(self.device.type, enabled=False), torch.random.fork_rng(devices=[]):
             score = self._lesson.validate(len(self.history))
         if not self.history or score > max(self.history):
-            self.best_weights = {name: each.detach().to("cpu", copy=True) for name, each in self._trained_weights().items()}
+            self.best_weights = {
+                name: each.detach().to("cpu", copy=True) for name, each in self._trained_weights().items()
+            }
         self.history.append(score)
         return score

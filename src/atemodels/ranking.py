@@ -37,7 +37,9 @@ class Ranker(Method):
     def shortlist(self, weighed: Sequence[Phrase]) -> list[Phrase]:
         length = self.top if self.for_keyphrases else max(round(self.term_share * len(weighed)), 1)
         ranked = sorted(weighed, key=lambda phrase: -phrase.score)[: NEAR_MISSES * length]
-        return [replace(each, score=1 - rank / len(weighed), accepted=rank < length) for rank, each in enumerate(ranked)]
+        return [
+            replace(each, score=1 - rank / len(weighed), accepted=rank < length) for rank, each in enumerate(ranked)
+        ]
 
     def extract(self, documents: Sequence[Document]) -> list[Prediction]:
         progress = tqdm(documents, desc=self.name, unit="document", leave=False, delay=1)
@@ -56,4 +58,6 @@ class CandidateRanker(Ranker):
     def weigh(self, document: Document) -> list[Phrase]:
         candidates = find_candidates(document, self.tagger)
         weights = self.weights(document, candidates) if candidates else []
-        return [Phrase(own.text, float(weight), tuple(own.spans)) for own, weight in zip(candidates, weights, strict=True)]
+        return [
+            Phrase(own.text, float(weight), tuple(own.spans)) for own, weight in zip(candidates, weights, strict=True)
+        ]

@@ -19,6 +19,8 @@ class Recipe:
     drop_repeated_sentences: bool
     # Each epoch draws sentences until it has seen every term this often; None is all sentences.
     term_repeats: int | None
+    # A small training set is gone through again within each epoch, until training has this many steps.
+    least_steps: int = 0
     # An interrupted run loses at most this much training.
     checkpoint_seconds: float = field(default=120, compare=False)
 
@@ -26,6 +28,7 @@ class Recipe:
         require_between("method.recipe.learning_rate", self.learning_rate, 0, 1)
         require_between("method.recipe.weight_decay", self.weight_decay, 0)
         require_between("method.recipe.checkpoint_seconds", self.checkpoint_seconds, 0)
+        require_between("method.recipe.least_steps", self.least_steps, 0, whole=True)
         require_between("method.recipe.warmup", self.warmup, 0, 0.99)
         for name in ("batch_tokens", "batch_size", "patience", "term_repeats"):
             if (value := getattr(self, name)) is not None:

@@ -26,6 +26,9 @@ if TYPE_CHECKING:
     from atemodels.hardware import Hardware
     from atemodels.network import Network, Row
 
+# Of a training set this small, no sentence is spared.
+_FEW_SENTENCES = 4000
+
 
 @dataclass(kw_only=True)
 class TrainedMethod(Method):
@@ -129,12 +132,15 @@ class TrainedMethod(Method):
     def sampler(
         self, network: "Network", corpora: Sequence[Corpus], golds: list[str]
     ) -> Callable[[random.Random], Iterator["Row"]]:
+        # Whether a phrase is a keyphrase depends on its whole document, so those are never thinned.
+        has_terms = not has_keyphrases(corpora[0])
+        has_plenty = has_terms and sum(corpus.sentence_count for corpus in corpora) > _FEW_SENTENCES
+
         def rows(rng: random.Random) -> Iterator["Row"]:
             for corpus in corpora:
-                # Whether a phrase is a keyphrase depends on its whole document.
-                if self.recipe.drop_repeated_sentences and not has_keyphrases(corpus):
+                if self.recipe.drop_repeated_sentences and has_terms:
                     corpus = distinct_sentences(corpus)
-                if self.recipe.term_repeats and not has_keyphrases(corpus):
+                if self.recipe.term_repeats and has_plenty:
                     terms = {term for gold in golds for term in corpus.annotations[gold].terms}
                     corpus = favour_rare_terms(corpus, self.recipe.term_repeats, terms, rng)
                 yield from network.rows(corpus, rng)

@@ -50,7 +50,9 @@ def _term_entries(predictions: Sequence[Prediction], corpus: Corpus, known: Coll
         words, is_gold = tuple(term.split()), term in gold
         error = None if is_gold else phrases.error_type(words)
         nested = phrases.is_nested(words)
-        yield Entry(None, term, term in predicted, is_gold, labels.get(term), frequency[term], term in known, nested, error)
+        yield Entry(
+            None, term, term in predicted, is_gold, labels.get(term), frequency[term], term in known, nested, error
+        )
 
 
 def _keyphrase_entries(predictions: Sequence[Prediction], corpus: Corpus, known: Collection[str]) -> Iterator[Entry]:
@@ -120,7 +122,9 @@ def breakdowns(entries: Sequence[Entry]) -> dict[str, dict[str, list[int]]]:
 
 def error_metrics(entries: Sequence[Entry]) -> dict[str, float]:
     """The share of each error type, and of each source of phrases with its precision."""
-    metrics = {f"errors/{name}": share for name, share in shares_of(filter(None, (e.error_type for e in entries))).items()}
+    metrics = {
+        f"errors/{name}": share for name, share in shares_of(filter(None, (e.error_type for e in entries))).items()
+    }
     predicted = Counter(entry.predicted for entry in entries)[True]
     for source, (matches, count, _) in _counts(entries, lambda entry: entry.source).items():
         metrics |= {f"source/{source}/share": count / predicted, f"source/{source}/precision": matches / count}

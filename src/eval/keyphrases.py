@@ -29,9 +29,7 @@ def score_key(side: str, measure: str, k: int | None) -> str:
     return f"{'' if side == 'all' else side + '/'}{measure}@{k or 'M'}"
 
 
-def _judge(
-    text: str, gold: Sequence[Variants], listed: Sequence[str], protocol: Protocol, prestemmed: bool
-) -> Verdict:
+def _judge(text: str, gold: Sequence[Variants], listed: Sequence[str], protocol: Protocol, prestemmed: bool) -> Verdict:
     if protocol.srd_filters:
         listed = [part for phrase in listed for part in phrase.split(";")][:_SRD_MOST]
         gold = [each for own in gold for each in ([(p,) for p in own[0].split(";")] if len(own) == 1 else [own])]

@@ -17,7 +17,9 @@ def aligned(*systems: Sequence[Units]) -> list[Ratios]:
     names = {name: None for runs in systems for units in runs for name in units}
     zeros = (0, 0, 0, 0)
     return [
-        np.mean([np.array([units.get(name, zeros) for name in names], dtype=float).reshape(-1, 4) for units in runs], axis=0)
+        np.mean(
+            [np.array([units.get(name, zeros) for name in names], dtype=float).reshape(-1, 4) for units in runs], axis=0
+        )
         for runs in systems
     ]
 
@@ -47,7 +49,9 @@ def paired_p_value(folds: Sequence[tuple[Ratios, Ratios]], resamples: int = RESA
     rng, observed, permuted = np.random.default_rng(seed), 0.0, np.zeros(resamples)
     for first, second in folds:
         kinds, counts = np.unique(second - first, axis=0, return_counts=True)
-        moved = np.concatenate([rng.binomial(counts, 0.5, (size, len(counts))) @ kinds for size in _blocks(resamples, len(kinds))])
+        moved = np.concatenate(
+            [rng.binomial(counts, 0.5, (size, len(counts))) @ kinds for size in _blocks(resamples, len(kinds))]
+        )
         observed += float(f1_of(first.sum(0)) - f1_of(second.sum(0)))
         permuted += f1_of(first.sum(0) + moved) - f1_of(second.sum(0) - moved)
     return (1 + int((abs(permuted) >= abs(observed) - 1e-12).sum())) / (1 + resamples)

@@ -41,7 +41,9 @@ def window_labels(
             {
                 "tags": [tag for word in zip(*tags, strict=True) for tag in word],
                 "is_term": [key in terms for starting in spans for key in starting for terms in lists],
-                "weights": [counts[key] ** -float(settings.rarity) if key else 0.0 for starting in spans for key in starting],
+                "weights": [
+                    counts[key] ** -float(settings.rarity) if key else 0.0 for starting in spans for key in starting
+                ],
             }
         )
     return labels

@@ -108,8 +108,12 @@ class FewShotMethod(PromptedMethod):
         return Pool(folder / "pool.arrow")
 
     def _fit_retriever(self, task: Task, pool: Pool) -> None:
-        documents = task.unlabelled or [each for corpus in task.val if corpus.lang == task.lang for each in corpus.documents]
-        targets = list(dict.fromkeys((text, document.domain) for document in documents for text in self.units(document)))
+        documents = task.unlabelled or [
+            each for corpus in task.val if corpus.lang == task.lang for each in corpus.documents
+        ]
+        targets = list(
+            dict.fromkeys((text, document.domain) for document in documents for text in self.units(document))
+        )
         if self.llm.rehearsing:
             return self._rehearse_evaluator(targets)
         folders, metrics = checkpoints(task, pool, [text for text, _ in targets], self.retrieval, self.seed)
@@ -119,7 +123,9 @@ class FewShotMethod(PromptedMethod):
                 folders,
                 pool,
                 targets,
-                lambda folder, texts, rows: replace(self._selector, fixed=[], encoders=encoders_in(folder)).choose(texts, rows),
+                lambda folder, texts, rows: replace(self._selector, fixed=[], encoders=encoders_in(folder)).choose(
+                    texts, rows
+                ),
                 self.trial_answers,
                 self.retrieval,
                 self.seed,

@@ -64,12 +64,18 @@ class PromptAte(FewShotMethod):
         return Demonstration(" ".join(words), example.document.domain, phrases, output)
 
     def labelled(self, corpus: Corpus) -> Iterator[Demonstration]:
-        return (self._demonstration(each) for each in labelled_sentences(corpus) if len(each.sentence) <= _LONGEST_EXAMPLE)
+        return (
+            self._demonstration(each) for each in labelled_sentences(corpus) if len(each.sentence) <= _LONGEST_EXAMPLE
+        )
 
     def fixed_examples(self, corpora: Sequence[Corpus], count: int) -> list[Demonstration]:
         if self.demonstrations == "retriever+target":
             return super().fixed_examples(corpora, count)
-        return list(map(self._demonstration, choose_examples(corpora if isinstance(corpora, tuple) else [corpora[0]], self.seed)))
+        return list(
+            map(
+                self._demonstration, choose_examples(corpora if isinstance(corpora, tuple) else [corpora[0]], self.seed)
+            )
+        )
 
     def units(self, document: Document) -> list[str]:
         return [" ".join(document.words(sentence)) for sentence in document.sentences]
@@ -116,7 +122,11 @@ class PromptAte(FewShotMethod):
 
     def trial_answers(self, asked: Sequence[tuple[str, str]], shown: Shown) -> list[list[str]]:
         passages = [
-            Passage(Document("trial", text, "", domain, ()), tuple(word.span() for word in re.finditer(r"\S+", text)), number)
+            Passage(
+                Document("trial", text, "", domain, ()),
+                tuple(word.span() for word in re.finditer(r"\S+", text)),
+                number,
+            )
             for number, (text, domain) in enumerate(asked)
         ]
         answers: list[list[str]] = [[] for _ in asked]
@@ -185,5 +195,7 @@ def _predictions(
 def _by_mentions(prediction: Prediction) -> Prediction:
     """A keyphrase's score is how often it was named, against the most named. Of equals, the earlier comes first."""
     most = max((len(phrase.spans) for phrase in prediction.phrases), default=1)
-    phrases = (replace(each, score=len(each.spans) / most) for each in sorted(prediction.phrases, key=lambda each: each.spans))
+    phrases = (
+        replace(each, score=len(each.spans) / most) for each in sorted(prediction.phrases, key=lambda each: each.spans)
+    )
     return without_repeats(Prediction.ranked(prediction.id, phrases, prediction.failures))

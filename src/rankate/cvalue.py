@@ -73,7 +73,10 @@ class CValue(Ranker):
         return self._in_document(document, {phrase.text: phrase for phrase in self._weighed([document])})
 
     def extract(self, documents: Sequence[Document]) -> list[Prediction]:
-        if self.for_keyphrases or not documents:
+        if self.for_keyphrases:
             return super().extract(documents)
-        terms = {phrase.text: phrase for phrase in self.shortlist(self._weighed(documents))}
-        return [Prediction.ranked(document.id, self._in_document(document, terms)) for document in documents]
+        terms = {}
+        for lang in {document.lang for document in documents}:
+            weighed = self._weighed([document for document in documents if document.lang == lang])
+            terms[lang] = {phrase.text: phrase for phrase in self.shortlist(weighed)}
+        return [Prediction.ranked(each.id, self._in_document(each, terms[each.lang])) for each in documents]

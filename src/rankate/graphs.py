@@ -91,7 +91,9 @@ class TopicRank(CandidateRanker):
         bags = MultiLabelBinarizer(sparse_output=True).fit_transform(stemmed(own.text).split() for own in candidates)
         shared = (bags @ bags.T).astype(np.float32).toarray()
         distances = 1 - shared / np.maximum(shared.diagonal()[:, None] + shared.diagonal() - shared, 1)
-        clustering = AgglomerativeClustering(None, metric="precomputed", linkage="average", distance_threshold=self.distance)
+        clustering = AgglomerativeClustering(
+            None, metric="precomputed", linkage="average", distance_threshold=self.distance
+        )
         return np.asarray(clustering.fit_predict(distances))
 
 

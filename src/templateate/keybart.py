@@ -74,11 +74,17 @@ class KeyBart(Method):
             with tempfile.TemporaryDirectory(dir=workshop.scratch) as copy:
                 network.save(Path(copy))
                 predictions = self._generate(copy, val.documents, beams=1)
-            f1: float = scores(predictions, val, "standard")["f1@M"] if has_keyphrases(val) else scores(predictions, val)["f1"]
+            f1: float = (
+                scores(predictions, val, "standard")["f1@M"] if has_keyphrases(val) else scores(predictions, val)["f1"]
+            )
             return f1
 
         lesson = Lesson(
-            network, self.recipe, lambda _: (row for each in task.train for row in network.rows(each)), validate, self.seed
+            network,
+            self.recipe,
+            lambda _: (row for each in task.train for row in network.rows(each)),
+            validate,
+            self.seed,
         )
         metrics = train(lesson, self.trainer, workshop)
         network.save(workshop.product / "network")
@@ -91,7 +97,9 @@ class KeyBart(Method):
         hardware, network = Hardware.choose(self.trainer), Generator(weights, self.source_tokens)
         network.prepare_inference(hardware)
         worded = [document for document in documents if document.sentences]
-        lists = dict(zip((each.id for each in worded), network.write(worded, hardware, beams, self.max_tokens), strict=True))
+        lists = dict(
+            zip((each.id for each in worded), network.write(worded, hardware, beams, self.max_tokens), strict=True)
+        )
         return [
             Prediction.ranked(each.id, placed(each, merged_by_rank(lists.get(each.id, [])), self.for_keyphrases))
             for each in documents

@@ -1,9 +1,11 @@
 """PromptRank (Kong et al., 2023): how likely an encoder-decoder is to say that the document is about a candidate."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from atedata.documents import Document
@@ -12,7 +14,6 @@ from atedata.method import Account
 from atemodels.candidates import Candidate
 from atemodels.hub import load_pretrained, load_weights, revision
 from atemodels.ranking import CandidateRanker
-from atemodels.windows import token_chunks
 
 if TYPE_CHECKING:
     from templateate.packed import PackedScorer, Target
@@ -28,7 +29,8 @@ class PromptRank(CandidateRanker):
     target_prefix: str
     length_factor: float
     position_factor: float
-    # A longer document is read in parts, and a candidate is scored against the part in which it first occurs.
+    # Every candidate is scored, against the first `source_tokens` of the part of the document where it first occurs.
+    part_words: int
     source_tokens: int
     accelerator: str
     precision: str
@@ -36,6 +38,7 @@ class PromptRank(CandidateRanker):
     def __post_init__(self) -> None:
         super().__post_init__()
         require_between("method.source_tokens", self.source_tokens, 16, whole=True)
+        require_between("method.part_words", self.part_words, 1, whole=True)
         require_between("method.length_factor", self.length_factor, 0)
         require_between("method.position_factor", self.position_factor, 0)
 
@@ -55,29 +58,32 @@ class PromptRank(CandidateRanker):
         from templateate.packed import PackedScorer
 
         hardware = Hardware.choose({"accelerator": self.accelerator, "precision": self.precision})
-        self.network = Pretrained(load_weights(AutoModelForSeq2SeqLM, self.model), load_pretrained(AutoTokenizer, self.model))
+        self.network = Pretrained(
+            load_weights(AutoModelForSeq2SeqLM, self.model), load_pretrained(AutoTokenizer, self.model)
+        )
         self.network.prepare_inference(hardware)
         self._framing = Framing.of(self.network.pretrained, self.network.tokenizer, "en")
         self._batch_tokens = hardware.batch_tokens
         return PackedScorer(self.network.pretrained, self.network.tokenizer.pad_token_id)
 
     def _tokens(self, texts: Any) -> Any:
-        return self.network.tokenizer(texts, add_special_tokens=False, split_special_tokens=True)["input_ids"]
+        return self.network.tokenizer(texts, add_special_tokens=False, split_special_tokens=True, verbose=False)["input_ids"]
 
     def questions(self, document: Document, candidates: list[Candidate]) -> tuple[list[list[int]], list["Target"]]:
         """The sources, and a target for each candidate."""
         from templateate.packed import Target
 
-        opening, closing = self._tokens([self.source_prefix + '"', '"'])
-        parts = token_chunks(self.network.tokenizer, document.text, self.source_tokens)
         frame = self._framing
-        sources = [[*frame.before_source, *opening, *ids, *closing, *frame.after_source] for ids, _ in parts]
+        starts = [word.start() for word in re.finditer(r"\S+", document.text)][:: self.part_words]
+        parts = [document.text[start:end].strip() for start, end in pairwise([*starts, len(document.text)])]
+        room = self.source_tokens - len(frame.before_source) - len(frame.after_source)
+        quoted = self._tokens([f'{self.source_prefix}"{part}"' for part in parts])
+        sources = [[*frame.before_source, *ids[:room], *frame.after_source] for ids in quoted]
         # As in the authors' code, the start token takes the place of the prefix's first.
         lead = [*frame.before_target, *self._tokens(self.target_prefix)[1:]]
-        ends = [end for _, end in parts]
         phrases = self._tokens([" " + " ".join(own.text.lower().split()) for own in candidates])
         return sources, [
-            Target(bisect_right(ends, own.spans[0][0]), [*lead, *ids[: self.source_tokens]], len(lead))
+            Target(bisect_right(starts, own.spans[0][0]) - 1, [*lead, *ids[:room]], len(lead))
             for own, ids in zip(candidates, phrases, strict=True)
         ]
 
@@ -96,5 +102,7 @@ class PromptRank(CandidateRanker):
                 sums = scorer.score(scorer.encode([sources[source]]), own, self._batch_tokens).tolist()
             for index, target, total in zip(indices, own, sums, strict=True):
                 lateness = candidates[index].positions[0] / length + self.position_factor / length**3
-                weights[index] = lateness * total / max(len(target.tokens) - target.scored_from, 1) ** self.length_factor
+                weights[index] = (
+                    lateness * total / max(len(target.tokens) - target.scored_from, 1) ** self.length_factor
+                )
         return weights

@@ -115,8 +115,7 @@ class TemplateRanker(Network):
             kept = [
                 (tokens, key)
                 for first, length, tokens in self.candidates(window)
-                if (key := window_keys[first][length - 1]) in gold
-                or rng.random() < self.settings.negatives
+                if (key := window_keys[first][length - 1]) in gold or rng.random() < self.settings.negatives
             ]
             if kept:
                 source = self.templates(corpus.lang).source(window)

@@ -43,7 +43,9 @@ class KangShin(ChunkedMethod):
     def _choose_nouns(self, passages: list[Passage], top: int) -> Lists:
         documents = {passage.document.id: passage.document for passage in passages}
         mentions = {
-            id: sorted((span[0], term_key(own.text)) for own in find_candidates(each, self.tagger) for span in own.spans)
+            id: sorted(
+                (span[0], term_key(own.text)) for own in find_candidates(each, self.tagger) for span in own.spans
+            )
             for id, each in documents.items()
         }
 
@@ -76,4 +78,6 @@ class KangShin(ChunkedMethod):
         if document.id not in self._proposed:
             return phrases
         free, chosen = self._proposed[document.id]
-        return [replace(own, source=_SOURCES[stemmed(own.text) in free, stemmed(own.text) in chosen]) for own in phrases]
+        return [
+            replace(own, source=_SOURCES[stemmed(own.text) in free, stemmed(own.text) in chosen]) for own in phrases
+        ]

@@ -20,7 +20,9 @@ class DefinitionFile:
     def read(cls, path: Path) -> "DefinitionFile":
         rows = read_columns(path, "definition")
         if not (definitions := {term_key(term): " ".join(text.split()) for term, text in reversed(rows) if text}):
-            raise UserError(f'method.knowledge: {path} has no definitions; it needs the columns "term" and "definition"')
+            raise UserError(
+                f'method.knowledge: {path} has no definitions; it needs the columns "term" and "definition"'
+            )
         return cls(definitions)
 
     @property

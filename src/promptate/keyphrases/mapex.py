@@ -51,7 +51,11 @@ class Mapex(ChunkedMethod):
 
     @cached_property
     def _file(self) -> DefinitionFile | None:
-        return None if self.knowledge in (None, "wikipedia") else DefinitionFile.read(Path(str(self.knowledge)).expanduser())
+        return (
+            None
+            if self.knowledge in (None, "wikipedia")
+            else DefinitionFile.read(Path(str(self.knowledge)).expanduser())
+        )
 
     def inputs(self) -> dict[str, str]:
         return super().inputs() | ({"definitions": self._file.digest} if self._file else {})
@@ -83,7 +87,11 @@ class Mapex(ChunkedMethod):
             if self._file:
                 found = self._file.look_up(wanted)
             else:
-                found = dict.fromkeys(wanted, _STAND_IN_DEFINITION) if self.llm.rehearsing else self.wikipedia.look_up(wanted, lang)
+                found = (
+                    dict.fromkeys(wanted, _STAND_IN_DEFINITION)
+                    if self.llm.rehearsing
+                    else self.wikipedia.look_up(wanted, lang)
+                )
             for passage in own:
                 results = {phrase: found[phrase] for phrase in candidates[passage.origin] if phrase in found}
                 definitions[passage.origin] = {key: text for key, text in results.items() if isinstance(text, str)}

@@ -57,7 +57,9 @@ class Srd(FewShotMethod, ChunkedMethod):
             for words in chunks(document, self.example_words)[: 1 if isinstance(gold, Keyphrases) else None]:
                 text = document.text_of(words)
                 found = (key for key, _ in matcher.find(document.text, words))
-                phrases = list(dict.fromkeys(map(term_key, gold.phrases(document)) if isinstance(gold, Keyphrases) else found))
+                phrases = list(
+                    dict.fromkeys(map(term_key, gold.phrases(document)) if isinstance(gold, Keyphrases) else found)
+                )
                 source = StemmedText(text)
                 present = [phrase for phrase in phrases if source.find(stemmed(phrase))]
                 answer = {"present": present, "absent": [phrase for phrase in phrases if phrase not in present]}

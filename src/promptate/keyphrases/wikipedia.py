@@ -118,7 +118,9 @@ class Wikipedia:
         while more is not None:
             answer = self._retried(url, {**_QUERY, "titles": "|".join(sent.values()), **more})
             query, more = answer["query"], answer.get("continue")
-            renamed |= {each["from"]: each["to"] for kind in ("normalized", "redirects") for each in query.get(kind, [])}
+            renamed |= {
+                each["from"]: each["to"] for kind in ("normalized", "redirects") for each in query.get(kind, [])
+            }
             for page in query.get("pages", []):
                 pages.setdefault(page["title"], {}).update(page)
         extracts = {}
@@ -136,7 +138,9 @@ class Wikipedia:
             return float(getattr(error, "wait", 0) * 2 ** (state.attempt_number - 1))
 
         retry = retry_if_exception(lambda error: isinstance(error, _Failed) and error.wait is not None)
-        return Retrying(retry=retry, stop=stop_before_delay(self.deadline), wait=wait, reraise=True)(self._get, url, parameters)
+        return Retrying(retry=retry, stop=stop_before_delay(self.deadline), wait=wait, reraise=True)(
+            self._get, url, parameters
+        )
 
     def _get(self, url: str, parameters: dict[str, Any]) -> dict[str, Any]:
         agent = f"atebench/{version('atebench')} ({self.contact}) Python-urllib/{platform.python_version()}"
@@ -145,9 +149,13 @@ class Wikipedia:
             with urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
                 answer, wait = json.load(response), _asked_wait(response.headers)
         except HTTPError as error:
-            raise _Failed(error, _asked_wait(error.headers) if error.code == 429 or error.code >= 500 else None) from error
+            raise _Failed(
+                error, _asked_wait(error.headers) if error.code == 429 or error.code >= 500 else None
+            ) from error
         except (OSError, HTTPException, ValueError) as error:
-            raise _Failed(error, _SHORTEST_WAIT if isinstance(error, TimeoutError | ConnectionError) else None) from error
+            raise _Failed(
+                error, _SHORTEST_WAIT if isinstance(error, TimeoutError | ConnectionError) else None
+            ) from error
         if not isinstance(answer, dict) or "query" not in answer:
             # The API reports its own errors with status 200.
             code = answer.get("error", {}).get("code") if isinstance(answer, dict) else None

@@ -42,7 +42,9 @@ class Llm(ABC):
         return sum(self.count_tokens(message["content"]) + _TOKENS_PER_TURN for message in request.messages)
 
     def cost(self, reply: Reply) -> float:
-        return (reply.prompt_tokens * (self.input_price or 0) + reply.completion_tokens * (self.output_price or 0)) / 1e6
+        return (
+            reply.prompt_tokens * (self.input_price or 0) + reply.completion_tokens * (self.output_price or 0)
+        ) / 1e6
 
     def usage(self) -> dict[str, float]:
         """Totals count every reply at what it first cost; `new_*` is what this run paid."""

@@ -51,7 +51,10 @@ class DualEncoder(Trainable):
         passages = self.pretrained["passage"]([row[kind] for kind in ("positive", "negative") for row in batch])
         # Another row's passage may be this query itself, or one of its positives.
         shown = [row[f"{kind}_index"] for kind in ("positive", "negative") for row in batch]
-        ignored = [[index in row["related"] and at != place for at, index in enumerate(shown)] for place, row in enumerate(batch)]
+        ignored = [
+            [index in row["related"] and at != place for at, index in enumerate(shown)]
+            for place, row in enumerate(batch)
+        ]
         adapts = (own.mmd_weight or own.orthogonality_weight) and len(batch) > 1
         targets = self.pretrained["query"]([row["target"] for row in batch]) if adapts else None
         with torch.autocast(queries.device.type, enabled=False):

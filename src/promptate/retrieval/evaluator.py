@@ -28,7 +28,9 @@ def pseudo_target(pool: Pool, embedder: Embedder, seed: int) -> NDArray[np.bool_
     """Which rows are in the smaller of two clusters."""
     from sklearn.cluster import KMeans
 
-    clusters = KMeans(2, n_init=3, random_state=seed).fit_predict(embedder.cached((row.text for row in pool), len(pool)))
+    clusters = KMeans(2, n_init=3, random_state=seed).fit_predict(
+        embedder.cached((row.text for row in pool), len(pool))
+    )
     return np.asarray(clusters == np.bincount(clusters, minlength=2).argmin())
 
 

@@ -26,8 +26,12 @@ def checkpoints(
     """A folder with the two encoders for each epoch, and figures of the training."""
     targets = targets if settings.mmd_weight or settings.orthogonality_weight else []
     # The pool's folder is named by its content.
-    shaping = {name: value for name, value in vars(settings).items() if name not in ("evaluator_texts", "target_examples")}
-    key = digest(_VERSION, pool.path.parent.name, targets, shaping, revision(settings.encoder), revision(settings.embedder), seed)
+    shaping = {
+        name: value for name, value in vars(settings).items() if name not in ("evaluator_texts", "target_examples")
+    }
+    key = digest(
+        _VERSION, pool.path.parent.name, targets, shaping, revision(settings.encoder), revision(settings.embedder), seed
+    )
     devices = trainer_settings(settings.trainer)["devices"]
     folder, metrics = trained_once(task, key, devices, partial(_train, pool.path, targets, settings, seed))
     return [folder / "epochs" / str(number) for number in range(int(metrics["validations"]))], metrics

@@ -47,7 +47,10 @@ class Selector:
                 for text, own, found in zip(texts, chosen, ranked, strict=False):
                     candidates = (self.pool[row]._replace(distance=distance) for row, distance in found)
                     own += islice((each for each in candidates if not is_copy(each.text, text)), count)
-        return [own + [each for each in self.fixed if not is_copy(each.text, text)] for text, own in zip(texts, chosen, strict=True)]
+        return [
+            own + [each for each in self.fixed if not is_copy(each.text, text)]
+            for text, own in zip(texts, chosen, strict=True)
+        ]
 
     def _vectors(self, pool: Pool, texts: Sequence[str]) -> tuple[Vectors, Vectors] | None:
         if self.encoders is None:
@@ -60,7 +63,9 @@ class Selector:
     ) -> Sequence[Sequence[tuple[int, float | None]]]:
         if vectors is None:
             # Seeded by the text, so that it does not matter which other texts are asked about.
-            draws = (random.Random(f"{self.seed} {text}").sample(range(len(rows)), min(count, len(rows))) for text in texts)
+            draws = (
+                random.Random(f"{self.seed} {text}").sample(range(len(rows)), min(count, len(rows))) for text in texts
+            )
             return [[(rows[place], None) for place in draw] for draw in draws]
         queries, pool = vectors
         places, cosines = nearest(queries, pool if len(rows) == len(pool) else pool[rows], count)
@@ -85,7 +90,9 @@ class Selector:
         pool = Pool(folder / "pool" / "pool.arrow") if (folder / "pool").exists() else None
         selector = cls(settings, seed, [Demonstration(*each) for each in state["fixed"]], pool, tuple(state["counts"]))
         if state["embeds"]:
-            selector.encoders = encoders_in(folder / "retriever") if (folder / "retriever").exists() else (settings.embedder,) * 2
+            selector.encoders = (
+                encoders_in(folder / "retriever") if (folder / "retriever").exists() else (settings.embedder,) * 2
+            )
         return selector
 
 
