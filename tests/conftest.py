@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,6 +18,7 @@ def environment(tmp_path_factory):
         patch.setenv("ATEBENCH_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("ATEBENCH_MIRROR", str(SHARED / "corpora"))
         patch.setenv("WANDB_MODE", "offline")
+        patch.setenv("WANDB_DATA_DIR", str(tmp_path_factory.mktemp("wandb")))
         patch.setenv("WANDB_ERROR_REPORTING", "false")
         for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "WANDB_API_KEY"):
             patch.delenv(name, raising=False)
@@ -60,6 +62,35 @@ def tiny_model(tmp_path_factory):
         return built[kind]
 
     return folder
+
+
+@pytest.fixture
+def tiny(tiny_model):
+    """The overrides that train a method's tiny model for a few steps."""
+
+    def overrides(method):
+        model = tiny_model("roberta" if method.startswith("iobate") else "bart")
+        quick = ["trainer.max_epochs=2", "+trainer.limit_train_batches=3", "method.recipe.learning_rate=1e-3"]
+        return [f"method={method}", f"method.model={model}", *quick]
+
+    return overrides
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from selenium import webdriver
+
+    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
+    if not (chromium and driver):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs chromium and chromedriver on PATH")
+    options = webdriver.ChromeOptions()
+    options.binary_location = chromium
+    quiet = "headless disable-gpu disable-quic disable-background-networking disable-component-update disable-sync"
+    for flag in [*quiet.split(), "disable-dev-shm-usage", *["no-sandbox"] * (os.geteuid() == 0)]:
+        options.add_argument(f"--{flag}")
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chrome:
+        yield chrome
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from atebench.cli import main
-from atebench.runfolder import find_runs
+from atebench.runfolder import find_runs, read_predictions
 from atedata.documents import Document
 
 SHARED = Path(os.environ.get("ATEBENCH_SHARED") or Path(__file__).parents[2] / "shared") / "data"
@@ -34,6 +34,19 @@ def run(runs_dir, *overrides, status=0):
     assert main(["run", f"runs_dir={runs_dir}", "wandb.mode=disabled", *overrides]) == status
     (folder,) = find_runs([path.parent for path in set(runs_dir.glob("*/metrics.json")) - before] or [runs_dir])
     return folder
+
+
+def predictions(folder):
+    return read_predictions(folder.predictions_file())
+
+
+def accepted(folder):
+    return [[phrase.text for phrase in prediction.accepted] for prediction in predictions(folder)]
+
+
+def write_records(path, *records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
+    return path
 
 
 def score(capsys, *arguments):

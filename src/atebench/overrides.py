@@ -10,7 +10,7 @@ from omegaconf import DictConfig
 from atedata.errors import require_one_of
 
 _PATH_SETTING = re.compile(
-    r"(\+{0,2}(?:runs_dir|recordings|data\.(?:path|glossary)|llm\.(?:path|model)|method\.(?:model|prompts|knowledge)))=(.+)",
+    r"(\+{0,2}(?:runs_dir|recordings|definitions|data\.(?:path|glossary)|llm\.(?:path|model)|method\.(?:model|prompts|knowledge)))=(.+)",
     re.DOTALL,
 )
 

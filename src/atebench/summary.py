@@ -21,9 +21,7 @@ def _print_estimate(jobs: list[Outcome]) -> None:
     for name, usage in {**usages, "Total": totals}.items():
         counts = [f"{usage.get(f'llm/{key}', 0):,.0f}" for key in _ESTIMATES.values()]
         table.add_row(name, *counts, f"{usage['llm/new_cost']:.4f}" if "llm/new_cost" in usage else "")
-    notes = [
-        "Nothing was sent. Cached replies and finished runs are free. Output tokens allow for the longest proper answers."
-    ]
+    notes = ["Nothing was sent. Cached replies and finished runs are free. Output tokens allow for long answers."]
     if any(usage and "llm/new_cost" not in usage for usage in usages.values()):
         notes.append("For the cost with llm=openai, set llm.input_price and llm.output_price, per million tokens.")
     print_plainly(table, *notes)

@@ -19,7 +19,8 @@ Tagged = tuple[Document, tuple[Span, ...]]
 
 
 def _sentence(lines: list[tuple[int, str]], path: Path) -> list[tuple[str, str]]:
-    tagged, kind = [], None
+    tagged: list[tuple[str, str]] = []
+    kind = None
     for number, line in lines:
         cells = line.split() if len(line.split()) > 1 else re.split(r"[;,](?=[^;,]+$)", line)
         tag = _TAG.fullmatch(cells[-1]) if len(cells) > 1 else None
@@ -39,7 +40,8 @@ def _sentence(lines: list[tuple[int, str]], path: Path) -> list[tuple[str, str]]
 
 
 def _document(id: str, sentences: list[list[tuple[str, str]]], lang: str, domain: str) -> Tagged:
-    pieces, length, spans, mentions = [], 0, [], []
+    pieces: list[str] = []
+    length, spans, mentions = 0, [], []
     for tagged in sentences:
         words: list[Span] = []
         for word, _ in tagged:

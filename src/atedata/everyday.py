@@ -25,7 +25,8 @@ class Everyday(dict[str, float]):
         known = sorted(available_languages().keys() - {"ja", "zh"})
         if self._lang not in known:
             raise UserError(
-                f"this method does not know the language {lang!r}, only {' '.join(known)}; set the language, or use a trained model or an LLM"
+                f"this method does not know the language {lang!r}, only {' '.join(known)}; "
+                "set the language, or use a trained model or an LLM"
             )
 
     def __missing__(self, word: str) -> float:

@@ -37,7 +37,7 @@ class Entry:
 
 
 def family(term: str) -> str:
-    """Terms that share their longest word, such as "ventricular" and "left ventricular mass", stand or fall together."""
+    """Terms that share their longest word, like "ventricular" and "left ventricular mass", stand or fall together."""
     return max(plain_words(term) or [term], key=len)[:_FAMILY_LETTERS]
 
 

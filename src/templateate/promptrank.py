@@ -67,7 +67,9 @@ class PromptRank(CandidateRanker):
         return PackedScorer(self.network.pretrained, self.network.tokenizer.pad_token_id)
 
     def _tokens(self, texts: Any) -> Any:
-        return self.network.tokenizer(texts, add_special_tokens=False, split_special_tokens=True, verbose=False)["input_ids"]
+        return self.network.tokenizer(texts, add_special_tokens=False, split_special_tokens=True, verbose=False)[
+            "input_ids"
+        ]
 
     def questions(self, document: Document, candidates: list[Candidate]) -> tuple[list[list[int]], list["Target"]]:
         """The sources, and a target for each candidate."""
@@ -79,11 +81,12 @@ class PromptRank(CandidateRanker):
         room = self.source_tokens - len(frame.before_source) - len(frame.after_source)
         quoted = self._tokens([f'{self.source_prefix}"{part}"' for part in parts])
         sources = [[*frame.before_source, *ids[:room], *frame.after_source] for ids in quoted]
-        # As in the authors' code, the start token takes the place of the prefix's first.
+        # As in the authors' code, the start token takes the place of the prefix's first, and the score runs from the
+        # prefix's last token to the one before the full stop. In T5 that is a space, which marks the phrase's end.
         lead = [*frame.before_target, *self._tokens(self.target_prefix)[1:]]
-        phrases = self._tokens([" " + " ".join(own.text.lower().split()) for own in candidates])
+        phrases = self._tokens([f" {' '.join(own.text.lower().split())} ." for own in candidates])
         return sources, [
-            Target(bisect_right(starts, own.spans[0][0]) - 1, [*lead, *ids[:room]], len(lead))
+            Target(bisect_right(starts, own.spans[0][0]) - 1, [*lead, *ids[:-1][:room]], len(lead) - 1)
             for own, ids in zip(candidates, phrases, strict=True)
         ]
 
@@ -93,7 +96,7 @@ class PromptRank(CandidateRanker):
         scorer, length = self.scorer, len(document.text.split())
         sources, targets = self.questions(document, candidates)
         by_source: dict[int, list[int]] = {}
-        for index in sorted(range(len(targets)), key=lambda index: targets[index].tokens):
+        for index in sorted(range(len(targets)), key=lambda index: list(targets[index].tokens)):
             by_source.setdefault(targets[index].source, []).append(index)
         weights = [0.0] * len(candidates)
         for source, indices in by_source.items():
@@ -102,7 +105,5 @@ class PromptRank(CandidateRanker):
                 sums = scorer.score(scorer.encode([sources[source]]), own, self._batch_tokens).tolist()
             for index, target, total in zip(indices, own, sums, strict=True):
                 lateness = candidates[index].positions[0] / length + self.position_factor / length**3
-                weights[index] = (
-                    lateness * total / max(len(target.tokens) - target.scored_from, 1) ** self.length_factor
-                )
+                weights[index] = lateness * total / (len(target.tokens) - target.scored_from) ** self.length_factor
         return weights

@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 import torch
@@ -9,26 +10,11 @@ from safetensors.torch import load_file
 
 from atebench.cli import main
 from atebench.configuration import CONF_DIR, build, compose_config
-from atebench.runfolder import RunFolder, find_runs, read_predictions
-from atebench.sweep import job_overrides
+from atebench.overrides import job_overrides
+from atebench.runfolder import RunFolder, find_runs
 from atedata.errors import UserError
 from atedata.method import Method
-from support import mistake, run, score
-
-TINY = {"iobate": "roberta", "iobate_paper": "roberta", "templateate": "bart", "templateate_paper": "bart"}
-
-
-@pytest.fixture
-def tiny(tiny_model):
-    def overrides(method):
-        quick = ["trainer.max_epochs=2", "+trainer.limit_train_batches=3", "method.recipe.learning_rate=1e-3"]
-        return [f"method={method}", f"method.model={tiny_model(TINY[method])}", *quick]
-
-    return overrides
-
-
-def predictions(folder):
-    return read_predictions(folder.predictions_file())
+from support import mistake, predictions, run, score
 
 
 @pytest.mark.parametrize("method", ["iobate", "iobate_paper", "templateate"])
@@ -81,13 +67,13 @@ def test_training_stops_early_and_keeps_the_best_epoch(tiny, tmp_path, monkeypat
 
     scores, weights, train = iter([0.0, 0.0, 0.0, 0.4, 0.3, 0.2, 0.9]), [], training.train
 
-    def scripted(network, recipe, rows, validate, **settings):
-        def judge():
-            validate()
-            weights.append(network.heads["iob"].weight.detach().clone())
+    def scripted(lesson, *settings):
+        def judge(number):
+            lesson.validate(number)
+            weights.append(lesson.network.heads["iob"].weight.detach().clone())
             return next(scores)
 
-        return train(network, recipe, rows, judge, **settings)
+        return train(replace(lesson, validate=judge), *settings)
 
     monkeypatch.setattr(training, "train", scripted)
     folder = run(tmp_path, *tiny("iobate"), "trainer.max_epochs=9", "method.recipe.patience=2", "data.test=none")
@@ -113,6 +99,11 @@ def test_a_sweep_logs_one_offline_wandb_run_per_job_without_a_login(tiny, tmp_pa
         assert record["config"]["seed"] == folder.metrics()["seed"]
         assert record["summary"]["f1"] == folder.metrics()["f1"]
         assert "train/loss" in json.dumps(record["summary"])
+        assert record["config"]["run"]["signature"] == folder.metrics()["signature"]
+        assert {path.name.partition("_")[0] for path in logged.rglob("*.table.json")} == {"predictions", "errors"}
+    (table,) = tmp_path.glob("runs/summaries/wandb/offline-run-*/**/comparison*.table.json")
+    (row,) = json.loads(table.read_text())["data"]
+    assert "Mean over seeds 0, 1" in row[-1]
     assert [path.name for path in tmp_path.iterdir() if path.name in ("multirun", "outputs", "wandb")] == []
 
 
@@ -143,8 +134,7 @@ def test_a_stored_run_cannot_run_code(server, tmp_path):
 
 def test_real_xlm_r_learns_the_sample(tmp_path):
     settings = ["method.model=FacebookAI/xlm-roberta-base", "method.tagger.layers=4", "method.tagger.frozen_layers=1"]
-    small = ["method.recipe.batch_tokens=128", "trainer.max_epochs=3", "trainer.check_val_every_n_epoch=3"]
-    assert run(tmp_path, *settings, *small).metrics()["f1"] > 0.45
+    assert run(tmp_path, *settings, "method.recipe.batch_tokens=128").metrics()["f1"] > 0.45
 
 
 @pytest.mark.parametrize(
@@ -173,9 +163,11 @@ def test_every_method_builds(name):
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in (CONF_DIR / "experiment").glob("*.yaml")))
-def test_every_job_of_every_experiment_builds(name):
-    experiment = compose_config([f"experiment={name}"])
+def test_every_job_of_every_experiment_builds(shared, name):
+    experiment, users = compose_config([f"experiment={name}"]), [f"experiment={name}"]
+    if "recordings" in experiment.keys():  # noqa: SIM118
+        users.append(f"recordings={shared / 'replies'}")
     assert experiment.jobs
     for job in experiment.jobs:
-        config = compose_config(job_overrides(experiment, job, [f"experiment={name}"]))
+        config = compose_config(job_overrides(experiment, job, users))
         assert isinstance(build(config.method), Method)

@@ -76,3 +76,25 @@ def test_thinning_keeps_every_term(acter):
     matcher = TermMatcher(corpus.annotation.terms)
     assert matcher.count(thinned.documents).keys() == matcher.count(corpus.documents).keys()
     assert len(sentences(thinned)) < 0.5 * len(sentences(corpus))
+
+
+def test_labelled_sentences_are_counted_nested_and_hold_all_their_labels(sample):
+    small, large = (split_by_domain(sample, "en", "ann", "sail", "volc", labelled=count, seed=1) for count in (12, 40))
+    drawn = [
+        {tuple(words) for corpus in (*own.train, *own.val) for words in sentences(corpus)} for own in (small, large)
+    ]
+    assert (len(drawn[0]), len(drawn[1]), drawn[0] < drawn[1]) == (12, 40, True)
+    for corpus in (*small.train, *small.val):
+        assert TermMatcher(corpus.annotation.terms).count(corpus.documents).keys() == corpus.annotation.terms.keys()
+
+
+def test_labels_from_the_target_domain_leave_the_same_documents_to_score(sample):
+    splits = [
+        split_by_domain(sample, "en", "ann", "sail", "volc", held_out=0.3, labelled=8, seed=seed) for seed in (1, 2)
+    ]
+    assert splits[0].scored == splits[1].scored
+    for split in splits:
+        assert not {each.id for corpus in (*split.train, *split.val) for each in corpus.documents} & {
+            each.id for each in split.scored.documents
+        }
+        assert split.val_is_target

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from atedata.documents import term_key
 from atedata.errors import UserError
-from atedata.tables import as_cell, read_terms, read_text
+from atedata.files import read_text
+from atedata.tables import as_cell, read_terms
 
 TERMS = ["éolienne", "na", "null", "1,25-dihydroxyvitamin D", "d'urgence", "cœur", 'uab "wind"', "term", "a; b"]
 

@@ -83,7 +83,7 @@ def test_training_seen_embeddings_equals_training_them_all(tiny_model, sample, t
         rows, optimiser = tagger.rows(corpus, None), torch.optim.Adam(tagger.parameter_groups(1e-2), eps=1e-4)
         for step in range(3):
             optimiser.zero_grad()
-            tagger.loss(tagger.collate(rows[step::3])).backward()
+            torch.div(*tagger.loss(tagger.collate(rows[step::3]))).backward()
             optimiser.step()
     compact.save(tmp_path)
     torch.testing.assert_close(Tagger.load(tmp_path).state_dict(), whole.state_dict(), atol=1e-4, rtol=0)

@@ -73,7 +73,7 @@ def test_packed_training_has_the_gradient_of_plain_training(tiny_model, sample):
     ranker.prepare_training(EXACT, corpus.documents)
     rows = ranker.rows(corpus, random.Random(0))[:2]
     weight = ranker.pretrained.get_encoder().layers[0].fc1.weight
-    (gradient,) = torch.autograd.grad(ranker.loss(rows), weight)
+    (gradient,) = torch.autograd.grad(torch.div(*ranker.loss(rows)), weight)
 
     total, tokens = 0, 0
     for row in rows:

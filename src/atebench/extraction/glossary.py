@@ -15,7 +15,7 @@ _WIDEST_TERM = 60
 
 @dataclass(frozen=True)
 class Glossary:
-    """The terms, best first. `failures` name what could not be read or answered, and `notices` the files passed over."""
+    """The terms, best first. `failures` name what was not read or answered, and `notices` the files passed over."""
 
     terms: list[Term]
     failures: list[str]

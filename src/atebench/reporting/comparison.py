@@ -9,6 +9,8 @@ from atebench.reporting.runs import Run, distinctions, systems_of
 from eval.statistics import aligned, holm, interval, paired_p_value
 
 LEVEL = 0.05
+# Resampling fewer would give intervals that are far too narrow.
+_LEAST_UNITS = 10
 SIGNIFICANCE_NOTE = "* Below the best run here (paired permutation test, Holm-adjusted p < 0.05)."
 _COLUMNS = {
     "term-list": {"P": "precision", "R": "recall", "F1": "f1", "Span F1": "span/f1", "Val F1": "val/f1"},
@@ -126,7 +128,11 @@ def _row(runs: list[Run], distinction: str, keys: Sequence[str]) -> Row:
 
 def _add_statistics(rows: list[Row]) -> None:
     """`rows` are sorted, best first."""
-    testable = [row for row in rows if row.complete and all(run.analysis for run in row.runs)]
+    testable = [
+        row
+        for row in rows
+        if row.complete and all(len(run.analysis.get("units", ())) >= _LEAST_UNITS for run in row.runs)
+    ]
     units = [[[run.analysis["units"] for run in fold] for fold in row.by_fold().values()] for row in testable]
     for row, folds in zip(testable, units, strict=True):
         row.interval = interval([aligned(fold)[0] for fold in folds])

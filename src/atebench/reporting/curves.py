@@ -33,7 +33,7 @@ def cost_of(row: Row, prices: Prices) -> float:
 
 
 def crossing(points: Sequence[tuple[int, float]], level: float) -> float | None:
-    """From which size the curve stays above `level`, interpolated in the logarithm. 0 if it always is; None if never."""
+    """From which size the curve stays above `level`, interpolated in the logarithm. 0 is always, and None never."""
     below = [index for index, (_, score) in enumerate(points) if score <= level]
     if not below or below[-1] == len(points) - 1:
         return None if below else 0

@@ -137,6 +137,6 @@ def comma_separated(tables: Sequence[Comparison]) -> str:
     names, rows = records(tables)
     text = io.StringIO()
     csv.writer(text).writerows(
-        [as_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in [names, *rows]
+        [as_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in [list[object](names), *rows]
     )
     return text.getvalue()

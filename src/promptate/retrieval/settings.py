@@ -15,7 +15,7 @@ class Retrieval:
     encoder: str
     # A text is matched by its first tokens; the prompt still has all of it.
     tokens: int
-    # Relevance is alpha * cosine + (1 - alpha) * Jaccard of two texts' phrases, and a positive pair is above `threshold`.
+    # Relevance is alpha * cosine + (1 - alpha) * Jaccard of two texts' phrases, and a positive is above `threshold`.
     alpha: float
     threshold: float
     # How many source texts are tried as queries, and how many neighbours of each are scored.
