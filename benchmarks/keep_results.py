@@ -1,6 +1,7 @@
 """Copy the metrics and configuration of finished runs to benchmarks/results/NAME."""
 
 import argparse
+import re
 import shutil
 from pathlib import Path
 
@@ -14,5 +15,6 @@ if __name__ == "__main__":
     for run in find_runs(options.folders):
         target = Path(__file__).parent / "results" / options.name / run.path.name
         target.mkdir(parents=True, exist_ok=True)
-        for file in ("metrics.json", "config.yaml"):
-            shutil.copy(run.path / file, target)
+        shutil.copy(run.path / "metrics.json", target)
+        # Of a path on the measuring machine, only the last part is of use to a reader.
+        (target / "config.yaml").write_text(re.sub(r"(?<=: )/\S*/", "", (run.path / "config.yaml").read_text()))

@@ -14,5 +14,5 @@ def llm_and_requests(count: int, *overrides: str) -> tuple[Llm, list[Request]]:
     config = compose_config(["method=promptate", "data=acter", "trainer.accelerator=cpu", *overrides])
     method = build(config.method)
     method.fit(Task(build(config.data).train, [], [], "en", "ann", Path()))
-    passages = [Passage(document, document.sentences[0]) for document in some_sentences("equi", count)]
-    return method.llm, list({request.subject: request for request in map(method.request, passages)}.values())
+    passages = {method.units(each)[0]: Passage(each, each.sentences[0]) for each in some_sentences("equi", count)}
+    return method.llm, list(map(method.request, passages.values(), method.choose(list(passages))))

@@ -8,6 +8,8 @@ import argparse
 import random
 import tempfile
 import time
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
@@ -87,9 +89,10 @@ def with_trainer(tuned: bool, steps: int) -> Result:
 
 
 def with_atebench(overrides: list[str], steps: int) -> Result:
-    from atemodels import training
+    from atemodels import lightning_module, training
     from atemodels.batching import batches_by_length
     from atemodels.hardware import Hardware
+    from atemodels.store import Workshop
 
     config = compose_config(["data=acter", "data.train_langs=en", "trainer.accelerator=cpu", *overrides])
     method, corpora = build(config.method), build(config.data).train
@@ -97,7 +100,7 @@ def with_atebench(overrides: list[str], steps: int) -> Result:
     network, hardware = method.new_network(golds), Hardware.choose(method.trainer)
     network.prepare_training(hardware, [document for corpus in corpora for document in corpus.documents])
     started = time.perf_counter()
-    rows = method.sampler(network, corpora, golds)(random.Random(0))
+    rows = list(method.sampler(network, corpora, golds)(random.Random(0)))
     preparation = time.perf_counter() - started
     lengths = [row["size"] for row in rows]
     batches = batches_by_length(lengths, method.recipe.batch_tokens, method.recipe.batch_size)
@@ -107,15 +110,15 @@ def with_atebench(overrides: list[str], steps: int) -> Result:
         if index == 0:
             restart(result)
 
-    usual = training._Training.on_train_batch_end
+    usual = lightning_module.Training.on_train_batch_end
+    lesson = lightning_module.Lesson(network, replace(method.recipe, least_steps=0), lambda _: rows, None, 0)
     with (
-        patch.object(training, "batches_by_length", return_value=spread(batches, lengths, steps)),
-        patch.object(training._Training, "on_train_batch_end", after_step),
+        tempfile.TemporaryDirectory() as scratch,
+        patch.object(lightning_module, "batches_by_length", return_value=spread(batches, lengths, steps)),
+        patch.object(lightning_module.Training, "on_train_batch_end", after_step),
         measured() as result,
     ):
-        training.train(
-            network, method.recipe, lambda _: rows, None, seed=0, settings=method.trainer | {"max_epochs": 1}
-        )
+        training.train(lesson, method.trainer | {"max_epochs": 1}, Workshop(Path(scratch), Path(scratch)))
     return result | {
         "precision": precision_name(hardware),
         "epoch_seconds": preparation + result["seconds"] * len(batches) / steps,

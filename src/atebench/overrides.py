@@ -9,6 +9,7 @@ from omegaconf import DictConfig
 
 from atedata.errors import require_one_of
 
+MULTIRUN_FLAGS = ("-m", "--multirun")
 _PATH_SETTING = re.compile(
     r"(\+{0,2}(?:runs_dir|recordings|definitions|data\.(?:path|glossary)|llm\.(?:path|model)|method\.(?:model|prompts|knowledge)))=(.+)",
     re.DOTALL,
@@ -29,7 +30,7 @@ def with_quoted_paths(arguments: Sequence[str]) -> list[str]:
         if not match or match[2][0] in "'\"" or match[2].startswith("${") or match[2] == "null":
             return argument
         setting, value = match.groups()
-        is_one = setting.endswith("runs_dir") or _exists(value) or not ("-m" in arguments or "--multirun" in arguments)
+        is_one = setting.endswith("runs_dir") or _exists(value) or not {*arguments} & {*MULTIRUN_FLAGS}
         if is_one and (_exists(value) or not setting.endswith(".model")):
             return quoted(setting, value)
         return argument

@@ -23,7 +23,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 from atebench.configuration import CONF_DIR, compose_config, plain
 from atebench.job import Job
-from atebench.overrides import job_overrides, with_quoted_paths
+from atebench.overrides import MULTIRUN_FLAGS, job_overrides, with_quoted_paths
 from atebench.runfolder import RunFolder
 from atedata.errors import ImpossibleCombination, UserError
 from atedata.storage import write_atomically
@@ -124,10 +124,13 @@ def _launch(arguments: Sequence[str], folder: Path) -> Sweep:
     if _DRY_RUN in arguments:
         (folder / _DRY_RUN).touch()
     outcomes: list[Outcome] = []
+    # Hydra rejects a flag between two overrides.
+    flags = [each for each in arguments if each in MULTIRUN_FLAGS]
+    others = [each for each in arguments if each not in (_DRY_RUN, *MULTIRUN_FLAGS)]
     try:
         # Hydra reads sys.argv, and only with HYDRA_FULL_ERROR does it leave errors to its caller.
         with (
-            patch.object(sys, "argv", ["atebench run", *(each for each in arguments if each != _DRY_RUN)]),
+            patch.object(sys, "argv", ["atebench run", *flags, *others]),
             patch.dict(os.environ, HYDRA_FULL_ERROR="1", ATEBENCH_SWEEP=str(folder)),
         ):
             hydra.main(config_path=str(CONF_DIR), config_name="config", version_base="1.3")(_run_job)()

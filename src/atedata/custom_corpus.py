@@ -51,7 +51,11 @@ def _matched(name: str, documents: list[Document], glossary: list[str]) -> Corpu
     """A glossary has "rotor blade" where the text has "Rotor blades" too, so every variant is labelled."""
     variants = Variants(documents, documents[0].lang)
     variants.admit(glossary)
-    matcher, tagged, terms = VariantMatcher(variants, map(variants.key, glossary)), [], set()
+    matcher, tagged, terms = (
+        VariantMatcher(variants, (key for term in glossary for key in variants.listed(term))),
+        [],
+        set(),
+    )
     for document in documents:
         spans = [
             span_of(words, found) for words in document.sentences for _, found in matcher.find(document.words(words))

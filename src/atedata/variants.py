@@ -52,6 +52,10 @@ class Variants(dict[str, str]):
     def key(self, phrase: str) -> Key:
         return tuple(map(self.__getitem__, _words(phrase)))
 
+    def listed(self, phrase: str) -> set[Key]:
+        """A list's capitals say nothing, so its "aids" stands for AIDS and for the plural of "aid"."""
+        return {self.key(phrase.lower()), self.key(phrase.upper())}
+
 
 def _words(phrase: str) -> list[str]:
     return [phrase[start:end] for sentence in Segmented(phrase) for start, end in sentence]

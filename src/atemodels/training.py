@@ -63,7 +63,7 @@ def train(lesson: Lesson, settings: Mapping[str, Any], workshop: Workshop) -> di
         log.info("Resuming interrupted training")
     # Standard output is for results, and Lightning would draw its progress bar there.
     with warnings.catch_warnings(), redirect_stdout(sys.stderr):
-        warnings.filterwarnings("ignore", module="pytorch_lightning")
+        warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric")
         try:
             trainer = pl.Trainer(**{**settings, **fixed})
         except (TypeError, MisconfigurationException) as error:

@@ -13,14 +13,10 @@ _CELLS = 4_000_000
 
 
 def aligned(*systems: Sequence[Units]) -> list[Ratios]:
-    """A table [units, 4] for each system, as the mean of its runs. A unit that a run lacks counts as zeros."""
+    """A table [units, runs, 4] for each system. A unit that a run lacks counts as zeros."""
     names = {name: None for runs in systems for units in runs for name in units}
-    zeros = (0, 0, 0, 0)
     return [
-        np.mean(
-            [np.array([units.get(name, zeros) for name in names], dtype=float).reshape(-1, 4) for units in runs], axis=0
-        )
-        for runs in systems
+        np.array([[units.get(name, (0,) * 4) for units in runs] for name in names], dtype=float) for runs in systems
     ]
 
 
@@ -31,15 +27,15 @@ def _blocks(resamples: int, width: int) -> Iterator[int]:
 
 def _resampled_f1(table: Ratios, resamples: int, rng: np.random.Generator) -> Ratios:
     # Most units are alike, so drawing how often each kind occurs is the same bootstrap, many times faster.
-    kinds, counts = np.unique(table, axis=0, return_counts=True)
+    kinds, counts = np.unique(table.reshape(len(table), -1), axis=0, return_counts=True)
     draws = (rng.multinomial(len(table), counts / len(table), size) for size in _blocks(resamples, len(kinds)))
-    return np.concatenate([f1_of(draw @ kinds) for draw in draws])
+    return np.concatenate([f1_of((draw @ kinds).reshape(len(draw), -1, 4)).mean(1) for draw in draws])
 
 
 def interval(folds: Sequence[Ratios], resamples: int = RESAMPLES, seed: int = 0) -> tuple[float, float]:
-    """The 95% percentile bootstrap interval of the mean F1 over folds, each resampled by itself."""
+    """The 95% percentile bootstrap interval of the mean F1 over runs and folds. A fold's runs share each resample."""
     rng = np.random.default_rng(seed)
-    draws = [_resampled_f1(table, resamples, rng) if len(table) else np.zeros(resamples) for table in folds]
+    draws = [_resampled_f1(table, resamples, rng) for table in folds]
     low, high = np.quantile(np.mean(draws, axis=0), [0.025, 0.975])
     return float(low), float(high)
 

@@ -72,5 +72,8 @@ def test_holm():
 
 def test_units_are_aligned_and_averaged_over_seeds():
     first, second = aligned([{"a": [1, 1, 1, 1]}, {"a": [0, 0, 0, 1], "b": [0, 2, 0, 0]}], [{"a": [0, 0, 0, 1]}])
-    assert (first.tolist(), second.tolist()) == ([[0.5, 0.5, 0.5, 1], [0, 1, 0, 0]], [[0, 0, 0, 1], [0, 0, 0, 0]])
+    assert (first.mean(1).tolist(), second.mean(1).tolist()) == (
+        [[0.5, 0.5, 0.5, 1], [0, 1, 0, 0]],
+        [[0, 0, 0, 1], [0, 0, 0, 0]],
+    )
     assert family("left ventricular mass") == family("ventricles") != family("mass")

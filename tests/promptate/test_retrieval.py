@@ -79,7 +79,8 @@ def test_search_is_exact():
 def test_embeddings_are_computed_once_and_read_a_long_text_to_its_end(empty_cache):
     texts = ["filler words " * 200 + ending * 100 for ending in ("horse ", "database ")]
     first, again = Embedder(MINILM), Embedder(MINILM)
-    assert np.array_equal(vectors := first(texts), again(texts))
+    vectors = first(texts)
+    assert np.array_equal(vectors, again(texts))
     assert "_encoder" not in vars(again)
     assert vectors[0] @ vectors[1] < 0.95
 

@@ -98,9 +98,8 @@ class Grouper:
         self._accepted = {key: own[0] for own in lists.accepted for phrase in own for key in self._listed(phrase)}
 
     def _listed(self, phrase: str) -> Iterable[Key]:
-        """A list may have an abbreviation in any case."""
-        key = _caseless(self._variants.key(phrase))
-        return key, _caseless(self._variants.key(phrase.lower())), _caseless(self._by_caseless.get(key, key))
+        keys = set(map(_caseless, self._variants.listed(phrase)))
+        return keys | {_caseless(self._by_caseless[key]) for key in keys & self._by_caseless.keys()}
 
     def entries(
         self, documents: Sequence[Document], predictions: Sequence[Prediction], carried: Iterable[str] = ()

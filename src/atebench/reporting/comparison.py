@@ -137,7 +137,7 @@ def _add_statistics(rows: list[Row]) -> None:
     for row, folds in zip(testable, units, strict=True):
         row.interval = interval([aligned(fold)[0] for fold in folds])
     pairs = ([aligned(*fold) for fold in zip(units[0], own, strict=True)] for own in units[1:])
-    p_values = [paired_p_value([(best, other) for best, other in folds]) for folds in pairs]
+    p_values = [paired_p_value([(best.mean(1), other.mean(1)) for best, other in folds]) for folds in pairs]
     for row, p_value in zip(testable[1:], holm(p_values), strict=True):
         row.p_value = p_value
 
