@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs, so that `--help` and `score` start at once."""
 
 import argparse
+import io
 import json
 import logging
 import os
@@ -193,6 +194,9 @@ def _workspace(options: argparse.Namespace) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A terminal that lacks a character must not cost the result.
+        sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("atebench").setLevel(logging.INFO)
     try:

@@ -80,17 +80,24 @@ class Ensemble(Method):
         stored = {prediction.id: prediction for prediction in read_predictions(file)} if file.exists() else {}
         if all(document.id in stored for document in corpus.documents):
             return [stored[document.id] for document in corpus.documents]
-        job = self._job(member, test="none", limit=None, lang=corpus.lang)
+        job = self._on_validation(member, corpus)
         if job.split.scored.digest != corpus.digest:
             raise ImpossibleCombination(f"the member {member!r} cannot be run on the ensemble's validation set")
         return read_predictions(job.run().predictions_file())
+
+    def _on_validation(self, member: str, corpus: Corpus) -> Job:
+        usual, data = self._jobs[self.members.index(member)], {}
+        if "val" in usual.config.data and usual.config.data.train is None:
+            # Without a test set, the test domain would become a training domain.
+            data["train"] = sorted({each.name.rpartition("/")[2] for each in usual.split.train})
+        return self._job(member, test="none", limit=None, lang=corpus.lang, **data)
 
     def rehearse(self, task: Task, documents: Sequence[Document]) -> dict[str, float]:
         totals: Counter[str] = Counter()
         for member, job in zip(self.members, self._jobs, strict=True):
             totals.update(own := job.rehearse())
             for corpus in task.val if own and job.split.has_test else ():
-                totals.update(self._job(member, test="none", limit=None, lang=corpus.lang).rehearse())
+                totals.update(self._on_validation(member, corpus).rehearse())
         return dict(totals)
 
     def extract(self, documents: Sequence[Document]) -> list[Prediction]:

@@ -9,7 +9,7 @@ from typing import Any
 from atedata.errors import UserError
 from atedata.files import open_package, read_bytes, read_text, reading
 from atedata.keyphrase_files import JSON_SUFFIXES, TABLE_SUFFIXES, read_fields
-from atedata.records import TEXT_FIELDS, id_of, text_of
+from atedata.records import PHRASE_FIELDS, TEXT_FIELDS, id_of, text_of
 from atedata.tables import has_term_heading, read_rows
 
 MAX_PAGES = 20_000
@@ -52,6 +52,7 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 # A page with a picture and less text than this, such as a page number, is a scan.
 _SCAN_CHARACTERS = 20
+_PROSE_WORDS = 6
 
 
 class NotADocument(UserError):
@@ -166,6 +167,13 @@ _READERS: dict[str, tuple[Callable[[Path], str], str]] = {
 }
 
 
+def _all_prose(fields: dict[str, Any]) -> str:
+    """The fields that are named as text, and any other that reads as a sentence."""
+    others = (value for name, value in fields.items() if name not in (*TEXT_FIELDS, *PHRASE_FIELDS))
+    prose = [value for value in others if isinstance(value, str) and len(value.split()) >= _PROSE_WORDS]
+    return "\n\n".join([text_of(fields), *prose])
+
+
 def _rows(path: Path) -> dict[str, str]:
     """A row or a JSON object is a document. Without a heading such as "text", so is every cell of a row."""
     is_table = path.suffix.lower() in TABLE_SUFFIXES
@@ -177,7 +185,7 @@ def _rows(path: Path) -> dict[str, str]:
     if objects and all(fields.keys() & {*TEXT_FIELDS} for fields in objects):
         ids = [id_of(fields, number) for number, fields in enumerate(objects)]
         ids = ids if len(set(ids)) == len(ids) else list(map(str, range(len(ids))))
-        return {f"#{id}": text_of(fields) for id, fields in zip(ids, objects, strict=True)}
+        return {f"#{id}": _all_prose(fields) for id, fields in zip(ids, objects, strict=True)}
     if not is_table:
         if objects:
             raise UserError(f'{path} has a record without "text"')

@@ -67,7 +67,8 @@ def phrases_of(fields: Mapping[str, Any], separators: str = ";") -> list[str] | 
 
 
 def id_of(fields: Mapping[str, Any], number: int) -> str:
-    return str(number) if fields.get("id") in (None, "") else str(fields["id"])
+    # Data frames write 12 as 12.0.
+    return str(number) if fields.get("id") in (None, "") else re.sub(r"^(\d+)\.0$", r"\1", str(fields["id"]))
 
 
 def record_of(

@@ -24,10 +24,10 @@ class Listed(NamedTuple):
 def read_listed(path: Path) -> list[Listed]:
     listed = []
     for term, decision, variants in read_columns(path, "decision", "variants", required=False):
-        if decision.lower() not in _DECISIONS:
+        if (said := decision.lower().strip(".!")) not in _DECISIONS:
             raise UserError(f"{path}: the decision on {term!r} is {decision!r}; write accept or reject, or nothing")
         others = filter(None, map(str.strip, variants.split(VARIANT_SEPARATOR.strip())))
-        listed.append(Listed([term, *others], _DECISIONS[decision.lower()]))
+        listed.append(Listed([term, *others], _DECISIONS[said]))
     return listed
 
 

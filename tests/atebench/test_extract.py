@@ -60,6 +60,7 @@ WRITERS = {
         f"<script>no</script><p>{LINES[0]}<!-- no --><p>Every ro<b>tor</b>\n blade turns the gear&shy;box.", "utf-8"
     ),
     "a.csv": lambda path: path.write_text(f"Export\nID;Title;Text\n1;{LINES[0]};{LINES[1]}\n;;\n", "utf-8-sig"),
+    "other.csv": lambda path: path.write_text(f"title,year,description\n{LINES[0]},2002,{LINES[1]}", "utf-8"),
     "plain.csv": lambda path: path.write_text(f"{LINES[0]},{LINES[1]}\n", "utf-8"),
     "a.jsonl": lambda path: path.write_text(json.dumps({"text": " ".join(LINES), "other": "no"})),
     "a.docx": word,
@@ -270,7 +271,9 @@ def test_mistakes_end_in_one_line(folder, capsys, arguments, message):
     assert message in mistake(capsys, "extract", folder, *arguments.split())
 
 
-def test_the_default_needs_no_torch(folder):
+def test_the_default_needs_no_torch_and_no_unicode_terminal(folder, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    (folder / "c.txt").write_text("Naïveté, naïveté, naïveté, naïveté, naïveté.", encoding="utf-8")
     process = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "atebench", "extract", folder],
         capture_output=True,
@@ -278,3 +281,4 @@ def test_the_default_needs_no_torch(folder):
         check=True,
     )
     assert not {line.rpartition("|")[2].strip() for line in process.stderr.splitlines()} & {"torch", "spacy", "sklearn"}
+    assert r"na\xefvet\xe9" in process.stdout

@@ -125,6 +125,27 @@ def test_an_ensemble_reuses_its_members_and_stands_alone(tiny, server, tmp_path,
     assert moved.load_method().extract(sample.load("en", "volc", "ann").documents) == predictions(moved)
 
 
+def test_no_member_of_an_ensemble_is_shown_the_test_domain(server, tmp_path):
+    members = json.dumps(["method=cvalue", " ".join(server.overrides)], separators=(",", ":"))
+    assert (
+        main(
+            [
+                "run",
+                f"runs_dir={tmp_path}",
+                "wandb.mode=disabled",
+                "data.test=bees",
+                "method=ensemble",
+                f"method.members={members}",
+            ]
+        )
+        == 0
+    )
+    assert {name for folder in find_runs([tmp_path]) for name in folder.metrics()["trained_on"]} == {
+        "sample/en/bread",
+        "sample/en/volc",
+    }
+
+
 def test_a_stored_run_cannot_run_code(server, tmp_path):
     folder = run(tmp_path, *server.overrides, "data.limit=1")
     folder.write_config({"method": {"_target_": "os.mkdir", "path": str(tmp_path / "made")}})
