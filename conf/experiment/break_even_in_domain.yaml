@@ -12,6 +12,7 @@ data:
   train_langs: en
 
 jobs:
+  tagger_4: data.labelled=4
   tagger_8: data.labelled=8
   tagger_16: data.labelled=16
   tagger_50: data.labelled=50

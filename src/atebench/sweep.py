@@ -8,7 +8,7 @@ import time
 import traceback
 import uuid
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -30,6 +30,7 @@ from atedata.storage import write_atomically
 from promptate.llm.budget import LEDGER_VARIABLE
 
 _DRY_RUN = "--dry-run"
+_ONLY_PRINT = {"--help", "-h", "--hydra-help", "--cfg", "-c", "--info", "-i", "--version"}
 
 
 @dataclass
@@ -111,17 +112,34 @@ def run_sweep(arguments: Sequence[str]) -> Sweep:
     arguments = with_quoted_paths(arguments)
     try:
         folder = _sweep_dir(arguments)
-        try:
-            folder.mkdir(parents=True)
-        except OSError as error:
-            raise UserError(f"cannot write to runs_dir {folder.parents[1]}: {error.strerror}") from error
-        return _launch(arguments, folder)
+        with ExitStack() as cleanup:
+            if not {*arguments} & _ONLY_PRINT:
+                _create(folder, cleanup)
+            return _launch(arguments, folder)
     except (HydraException, OmegaConfBaseException) as error:
         raise UserError(_one_line(error)) from error
 
 
+def _create(folder: Path, cleanup: ExitStack) -> None:
+    """A command that runs nothing leaves no runs_dir behind."""
+    runs_dir = folder.parents[1]
+    if not runs_dir.exists():
+        cleanup.callback(_remove_if_empty, folder.parent, runs_dir)
+    try:
+        folder.mkdir(parents=True)
+    except OSError as error:
+        raise UserError(f"cannot write to runs_dir {runs_dir}: {error.strerror}") from error
+
+
+def _remove_if_empty(sweeps: Path, runs_dir: Path) -> None:
+    with suppress(OSError):
+        if list(runs_dir.iterdir()) == [sweeps]:
+            sweeps.rmdir()
+            runs_dir.rmdir()
+
+
 def _launch(arguments: Sequence[str], folder: Path) -> Sweep:
-    if _DRY_RUN in arguments:
+    if _DRY_RUN in arguments and folder.exists():
         (folder / _DRY_RUN).touch()
     outcomes: list[Outcome] = []
     # Hydra rejects a flag between two overrides.
@@ -144,7 +162,4 @@ def _launch(arguments: Sequence[str], folder: Path) -> Sweep:
         # A cluster's logs are worth keeping after a failure.
         if not ((folder / ".submitit").exists() and any(outcome.state == "failed" for outcome in outcomes)):
             shutil.rmtree(folder, ignore_errors=True)
-            for parent in folder.parents[:2]:
-                with suppress(OSError):
-                    parent.rmdir()
     return Sweep(sorted(outcomes, key=lambda outcome: outcome.number))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-_BRACKETED = re.compile(r"\(\s*([^()\n;,]{2,80}?)\s*[);,]")
+_BRACKETED = re.compile(r"\(\s*+([^()\n;,]{2,80})[);,]")
 _CLAUSE_END = re.compile(r"[;:()\n]|[.!?,]\s")
 
 

@@ -97,8 +97,9 @@ def split_by_domain(
 ) -> Split:
     """Domains are held out in every language, because a domain's texts may be translations of each other."""
     test = None if test == "none" else test
-    if held_out is not None:
-        split = split_by_document(corpus.load(lang, test or val, gold, tokenised), held_out)
+    in_domain = held_out is not None and train is None
+    if in_domain:
+        split = split_by_document(corpus.load(lang, test or val, gold, tokenised), held_out or 0)
     elif isinstance(train, str) and (other := sources(train)) and other.name != corpus.name:
         scored = corpus.load(lang, test or val, gold, tokenised)
         split = Split(all_labels(other, lang, gold), (corpus.load(lang, val, gold),), scored, test is not None)
@@ -116,7 +117,9 @@ def split_by_domain(
             scored=corpus.load(lang, test or val, gold, tokenised),
             has_test=test is not None,
         )
-    if val == test and held_out is None:
+    if held_out is not None and not in_domain:
+        split = replace(split, scored=split_by_document(split.scored, held_out).scored)
+    if val == test and not in_domain:
         raise ImpossibleCombination(f"{val} is both the validation and the test domain; change data.val or data.test")
     split = replace(split, scored=first_documents(split.scored, limit), note=corpus.note)
     return split.with_labelled_sentences(labelled, seed)

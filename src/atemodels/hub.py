@@ -10,7 +10,8 @@ from atedata.storage import digest, file_digest
 
 def _cannot_load(model: str, error: Exception) -> UserError:
     reason = next(iter(str(error).strip().splitlines()), type(error).__name__)
-    return UserError(f"cannot load the model {model}: {reason}")
+    advice = "" if Path(model).is_absolute() else f" (with internet, `hf download {model}` gets a hub model)"
+    return UserError(f"cannot load the model {model}: {reason}{advice}")
 
 
 def revision(model: str) -> str:

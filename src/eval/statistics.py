@@ -6,7 +6,9 @@ import numpy as np
 
 from eval.ratios import Ratios, f1_of
 
-RESAMPLES = 10_000
+RESAMPLES = 2_000
+# More, so that a p-value can still be small after it is adjusted for a long table.
+PERMUTATIONS = 10_000
 # Each unit's four sums, by its name.
 Units = Mapping[str, Sequence[float]]
 _CELLS = 4_000_000
@@ -40,7 +42,7 @@ def interval(folds: Sequence[Ratios], resamples: int = RESAMPLES, seed: int = 0)
     return float(low), float(high)
 
 
-def paired_p_value(folds: Sequence[tuple[Ratios, Ratios]], resamples: int = RESAMPLES, seed: int = 0) -> float:
+def paired_p_value(folds: Sequence[tuple[Ratios, Ratios]], resamples: int = PERMUTATIONS, seed: int = 0) -> float:
     """Two-sided permutation test of the difference in mean F1: each unit's results are swapped between the systems."""
     rng, observed, permuted = np.random.default_rng(seed), 0.0, np.zeros(resamples)
     for first, second in folds:

@@ -92,7 +92,9 @@ def test_labels_from_the_target_domain_leave_the_same_documents_to_score(sample)
     splits = [
         split_by_domain(sample, "en", "ann", "sail", "volc", held_out=0.3, labelled=8, seed=seed) for seed in (1, 2)
     ]
-    assert splits[0].scored == splits[1].scored
+    outside = split_by_domain(sample, "en", "ann", "sail", "volc", train="bees", held_out=0.3)
+    assert splits[0].scored == splits[1].scored == outside.scored
+    assert names(outside.train) == {"en/bees"}
     for split in splits:
         assert not {each.id for corpus in (*split.train, *split.val) for each in corpus.documents} & {
             each.id for each in split.scored.documents

@@ -1,5 +1,6 @@
 """From a method's phrases to glossary entries, with variants grouped and every occurrence counted."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -137,5 +138,6 @@ class Grouper:
         for document, prediction in zip(documents, predictions, strict=True):
             for phrase in (phrase for phrase in prediction.accepted if phrase.text in unmatched):
                 for span in phrase.spans:
-                    sentence = next((words for words in document.sentences if words[-1][1] >= span[1]), (span,))
+                    place = bisect_right(document.sentences, span[0], key=lambda words: words[0][0])
+                    sentence = document.sentences[max(place - 1, 0)]
                     unmatched[phrase.text].count(document, sentence, span, is_head=True)

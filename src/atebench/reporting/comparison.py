@@ -1,5 +1,6 @@
 """Runs with one signature as a table: means over seeds and folds, intervals, and tests against the best."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean, stdev
@@ -173,9 +174,9 @@ def compare(runs: Sequence[Run], with_published: bool = True) -> list[Comparison
         own = run.metrics
         by_signature.setdefault(own["signature"], []).append(run)
         if own["task"] == "terms" and "Scored on the validation set." not in own["notes"]:
-            by_family.setdefault(own["signature"].replace(f"test:{own['test']}", f"test:{own['lang']}/*"), []).append(
-                run
-            )
+            family = own["signature"].replace(f"test:{own['test']}", f"test:{own['lang']}/*")
+            # Which terms are known from training differs from fold to fold.
+            by_family.setdefault(re.sub(r"(discoveries-only):\w+", r"\1", family), []).append(run)
     tables = []
     for family, members in by_family.items():
         by_folds: dict[tuple[str, ...], list[list[Run]]] = {}
