@@ -49,10 +49,13 @@ class Choice:
             )
         names = (path.stem for path in sorted((CONF_DIR / "method").glob("*.yaml")))
         require_one_of("the method", name, [each for each in names if not each.startswith(_NEEDS_TRAINING)])
-        # There is no training set to retrieve from, and the default must not need a tagger.
-        settings = {"srd": ["method.demonstrations=none"]}.get(
-            name, [] if self.method or name != "kang_shin" else ["method.strategy=role"]
-        )
+        settings = []
+        if name == "srd":
+            # There is no training set to retrieve from.
+            settings = ["method.demonstrations=none"]
+        elif name == "kang_shin" and not self.method:
+            # A default must not need spaCy's tagger.
+            settings = ["method.strategy=role"]
         method: Method = build(compose_config([f"method={name}", *settings, *self._llm_overrides()]).method)
         method.for_keyphrases = for_keyphrases
         with tempfile.TemporaryDirectory() as store:
