@@ -1,7 +1,8 @@
 """`atebench extract` beside JATE, YAKE and KeyBERT, on the raw texts of English heart failure.
 
-The rivals are not dependencies: pip install --target rivals --no-deps jate keybert sentence-transformers 'pandas<3' pytz,
-and set PYTHONPATH=rivals. Times include imports and loading models. F1 is at each list's best length.
+Times include imports and loading models. F1 is at each list's best length. The rivals are not dependencies, so run
+pip install --target rivals --no-deps jate keybert sentence-transformers 'pandas<3' pytz tzdata
+and set PYTHONPATH=rivals.
 """
 
 import argparse
