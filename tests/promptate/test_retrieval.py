@@ -77,12 +77,13 @@ def test_search_is_exact():
 
 
 def test_embeddings_are_computed_once_and_read_a_long_text_to_its_end(empty_cache):
-    texts = ["filler words " * 200 + ending * 100 for ending in ("horse ", "database ")]
+    texts = ["filler words " * 200 + ending * 400 for ending in ("horse ", "database ")]
     first, again = Embedder(MINILM), Embedder(MINILM)
     vectors = first(texts)
     assert np.array_equal(vectors, again(texts))
     assert "_encoder" not in vars(again)
-    assert vectors[0] @ vectors[1] < 0.95
+    similarities = vectors @ first(["horse", "database"]).T
+    assert similarities.argmax(axis=0).tolist() == [0, 1]
 
 
 def test_positive_pairs_share_their_subject(pool, settings):
