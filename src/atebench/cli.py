@@ -197,6 +197,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A terminal that lacks a character must not cost the result.
         sys.stdout.reconfigure(errors="backslashreplace")
+    if not sys.stderr.isatty():
+        # A log keeps every state of a progress bar.
+        os.environ.setdefault("TQDM_MININTERVAL", "30")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("atebench").setLevel(logging.INFO)
     try:

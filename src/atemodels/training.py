@@ -27,6 +27,7 @@ log = logging.getLogger("atebench.training")
 
 # The other processes wait this long while the first validates.
 _PATIENCE_OF_HELPERS = timedelta(hours=12)
+_STEPS_PER_LOGGED_BAR = 50
 
 
 def train(lesson: Lesson, settings: Mapping[str, Any], workshop: Workshop) -> dict[str, float]:
@@ -37,7 +38,7 @@ def train(lesson: Lesson, settings: Mapping[str, Any], workshop: Workshop) -> di
     hardware = Hardware.choose(settings)
     callbacks: list[pl.Callback] = []
     if settings.get("enable_progress_bar", True):
-        callbacks.append(TQDMProgressBar())
+        callbacks.append(TQDMProgressBar(refresh_rate=1 if sys.stderr.isatty() else _STEPS_PER_LOGGED_BAR))
     if lesson.validate:
         patience = lesson.recipe.patience
         callbacks.append(_PatientWhileZero(MONITOR, mode="max", patience=patience, check_on_train_epoch_end=False))
