@@ -86,5 +86,5 @@ def against(curve: Curve, x_label: str, measure: Callable[[Row], float | None]) 
             if x := measure(rival):
                 axes.plot(x, 100 * rival.scores[key], "s", color=colour, label=rival.label)
             else:
-                axes.axhline(100 * rival.scores[key], color=colour, linestyle=":", label=f"{rival.label}, not recorded")
+                axes.axhline(100 * rival.scores[key], color=colour, linestyle=":", label=rival.label)
     return _inline(svg)

@@ -58,7 +58,9 @@ class Row:
 
     @property
     def label(self) -> str:
-        return self.method if self.model in ("", "none") else f"{self.method} ({self.model.rpartition('/')[2]})"
+        if self.model in ("", "none"):
+            return self.method
+        return f"{self.method} ({self.model.rpartition('/')[2]}{', replayed' * (self.provenance == 'replayed')})"
 
     def by_fold(self) -> dict[str, list[Run]]:
         folds: dict[str, list[Run]] = {}
