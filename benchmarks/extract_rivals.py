@@ -26,7 +26,9 @@ def _texts(folder: Path) -> list[str]:
 def with_jate(algorithm: str, folder: Path) -> list[str]:
     import jate
 
-    return [term.string for term in jate.extract_corpus(_texts(folder), algorithm=algorithm, min_frequency=1)]
+    # ACTER lists every inflection, so JATE's lemmas get their spellings, and our entries their variants.
+    terms = jate.extract_corpus(str(folder), algorithm=algorithm, min_frequency=1)
+    return [spelling for term in terms for spelling in sorted(term.surface_forms) or [term.string]]
 
 
 def with_yake(folder: Path) -> list[str]:
@@ -47,7 +49,6 @@ def with_keybert(folder: Path) -> list[str]:
 def with_atebench(model: Path | None, folder: Path) -> list[str]:
     import atebench
 
-    # ACTER lists every inflection, and so does an entry with its variants.
     return [spelling for entry in atebench.extract(folder, model=model) for spelling in (entry.term, *entry.variants)]
 
 
