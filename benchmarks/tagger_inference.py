@@ -71,7 +71,7 @@ def with_atebench(run: Path, int8: bool) -> Result:
     from iobate.tagger import Tagger
 
     corpus, hardware = corpus_source("acter").load(*CORPUS), Hardware.choose({"accelerator": "cpu"})
-    tagger, decision = Tagger.load(run / "network"), Decision.read(run / "decision.json")
+    tagger, decision = Tagger.load(run / "network", hardware.dtype), Decision.read(run / "decision.json")
     tagger.settings = replace(tagger.settings, int8=int8)
     tagger.prepare_inference(hardware)
     with measured() as result:

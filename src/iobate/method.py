@@ -35,4 +35,4 @@ class IobAte(TrainedMethod):
     def load_network(self, folder: Path) -> "Tagger":
         from iobate.tagger import Tagger
 
-        return Tagger.load(folder)
+        return Tagger.load(folder, self._hardware.dtype)

@@ -36,13 +36,15 @@ _PROBE = (
 
 
 class Tagger(Network):
-    def __init__(self, model: str | Path, settings: TaggerSettings, golds: list[str]) -> None:
+    def __init__(
+        self, model: str | Path, settings: TaggerSettings, golds: list[str], dtype: torch.dtype = torch.float32
+    ) -> None:
         tokenizer = load_pretrained(AutoTokenizer, model)
         config = load_config(model, settings.dropout)
         if config.is_encoder_decoder or None in (tokenizer.cls_token_id, tokenizer.sep_token_id):
             raise UserError(f"{model} is not a BERT-style encoder, which the tagger needs")
         config.num_hidden_layers = min(settings.layers or config.num_hidden_layers, config.num_hidden_layers)
-        super().__init__(load_weights(AutoModel, model, config=config, dtype=torch.float32), tokenizer)
+        super().__init__(load_weights(AutoModel, model, config=config, dtype=dtype), tokenizer)
         self.settings, self.golds = settings, golds
         if getattr(self.pretrained, "pooler", None) is not None:
             self.pretrained.pooler = None
@@ -62,9 +64,10 @@ class Tagger(Network):
         (folder / "tagger.json").write_text(json.dumps(description, indent=2), encoding="utf-8")
 
     @classmethod
-    def load(cls, folder: Path) -> "Tagger":
+    def load(cls, folder: Path, dtype: torch.dtype = torch.float32) -> "Tagger":
+        """Weights that are stored in `dtype` are mapped, not read, so unused embeddings cost nothing."""
         description = json.loads((folder / "tagger.json").read_text(encoding="utf-8"))
-        tagger = cls(folder, TaggerSettings(**description["settings"]), description["golds"])
+        tagger = cls(folder, TaggerSettings(**description["settings"]), description["golds"], dtype)
         tagger.heads.load_state_dict(load_file(folder / "heads.safetensors"))
         return tagger
 
