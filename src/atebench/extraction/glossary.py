@@ -48,12 +48,16 @@ class Glossary:
             lines.append(f"{each.term:{width}}  {score:5}  {each.frequency:9}  {last}".rstrip())
         print(*lines, *[f"and {len(self) - len(shown):,} more"] * (len(self) > len(shown)), sep="\n")
         languages = ", ".join(sorted({document.lang for document in self.documents}))
-        kind = "keyphrases" if self.for_keyphrases else "terms"
+        found = _counted(len(self), "keyphrase" if self.for_keyphrases else "term")
         summary = (
-            f"{len(self):,} {kind} from {len(self.documents):,} documents ({languages or 'no text'}), by {self.method}"
+            f"{found} from {_counted(len(self.documents), 'document')} ({languages or 'no text'}), by {self.method}"
         )
         problems = [
             *(f"Passed over: {notice}" for notice in self.notices),
             *(f"FAILED: {each}" for each in self.failures),
         ]
         print(summary, *problems, sep="\n", file=sys.stderr)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
